@@ -1,0 +1,1 @@
+//! The object tree, its components, edits and text format
