@@ -1,0 +1,145 @@
+//! Flattens the node tree of the default scene into parts.
+
+use std::sync::Arc;
+
+use diorama_geometry::{Aabb, Mesh};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use gltf::json::mesh::Semantic;
+use gltf::json::{Index, Material, Node, Root};
+use rustc_hash::FxHashMap;
+
+use super::accessors::Buffers;
+use super::{deform, entry, primitive};
+use crate::{AssetError, Part, limits};
+
+/// A material of the file, or `None` for primitives that name none.
+pub(super) type MaterialChoice = Option<Index<Material>>;
+
+type BoundedMesh = (Arc<Mesh>, Aabb);
+
+/// The parts, and the material of each region that they use.
+pub(super) fn parts(root: &Root, buffers: &Buffers) -> Result<(Vec<Part>, Vec<MaterialChoice>), AssetError> {
+    let (tops, model_from_nodes) = place_nodes(root)?;
+    let mut builder = Builder { model_from_nodes, ..Builder::default() };
+    let mut pending = match root.scene {
+        Some(scene) => entry(root, scene, "scene")?.nodes.clone(),
+        None => root.scenes.first().map_or(tops, |scene| scene.nodes.clone()),
+    };
+    pending.reverse();
+    let mut seen = vec![false; root.nodes.len()];
+    while let Some(index) = pending.pop() {
+        let node = entry(root, index, "node")?;
+        if !std::mem::replace(&mut seen[index.value()], true) {
+            builder.add_node(root, buffers, index)?;
+            pending.extend(node.children.iter().flatten().rev());
+        }
+    }
+    Ok((builder.parts, builder.materials))
+}
+
+/// The nodes without a parent, and every node's place in the model: a joint may be outside the scene.
+fn place_nodes(root: &Root) -> Result<(Vec<Index<Node>>, Vec<Affine3A>), AssetError> {
+    let mut has_parent = vec![false; root.nodes.len()];
+    for &child in root.nodes.iter().flat_map(|node| node.children.iter().flatten()) {
+        entry(root, child, "node")?;
+        if std::mem::replace(&mut has_parent[child.value()], true) {
+            return Err(AssetError::Damaged(format!("node {} has two parents", child.value())));
+        }
+    }
+    let tops: Vec<_> = (0..).zip(has_parent).filter(|(_, has)| !has).map(|(n, _)| Index::new(n)).collect();
+    let mut places = vec![None; root.nodes.len()];
+    let mut pending: Vec<_> = tops.iter().map(|&top| (top, Affine3A::IDENTITY)).collect();
+    while let Some((index, model_from_parent)) = pending.pop() {
+        let node = &root.nodes[index.value()];
+        let model_from_node = model_from_parent * parent_from_node(node);
+        if !model_from_node.is_finite() {
+            return Err(AssetError::Damaged(format!(
+                "the transform of node {} is out of range",
+                index.value()
+            )));
+        }
+        places[index.value()] = Some(model_from_node);
+        pending.extend(node.children.iter().flatten().map(|&child| (child, model_from_node)));
+    }
+    let places = places.into_iter().collect::<Option<_>>();
+    Ok((tops, places.ok_or_else(|| AssetError::damaged("a node is its own ancestor"))?))
+}
+
+fn parent_from_node(node: &Node) -> Affine3A {
+    if let Some(matrix) = &node.matrix {
+        return Affine3A::from_mat4(Mat4::from_cols_array(matrix));
+    }
+    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
+    Affine3A::from_scale_rotation_translation(
+        node.scale.map_or(Vec3::ONE, Vec3::from),
+        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
+        node.translation.map_or(Vec3::ZERO, Vec3::from),
+    )
+}
+
+#[derive(Default)]
+struct Builder {
+    model_from_nodes: Vec<Affine3A>,
+    parts: Vec<Part>,
+    materials: Vec<MaterialChoice>,
+    regions: FxHashMap<MaterialChoice, usize>,
+    /// By mesh and primitive, for the nodes that do not deform theirs.
+    shared: FxHashMap<(usize, usize), Option<BoundedMesh>>,
+    primitives_placed: usize,
+    vertices: usize,
+    triangles: usize,
+}
+
+impl Builder {
+    fn add_node(&mut self, root: &Root, buffers: &Buffers, index: Index<Node>) -> Result<(), AssetError> {
+        let node = &root.nodes[index.value()];
+        let Some(mesh_index) = node.mesh else { return Ok(()) };
+        let mesh = entry(root, mesh_index, "mesh")?;
+        let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
+        let joints = match node.skin {
+            Some(skin) => {
+                Some(deform::joint_matrices(entry(root, skin, "skin")?, &self.model_from_nodes, buffers)?)
+            }
+            None => None,
+        };
+        self.primitives_placed += mesh.primitives.len();
+        AssetError::check_limit(self.primitives_placed, limits::PARTS, "parts")?;
+
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let joints =
+                joints.as_deref().filter(|_| primitive::attribute(primitive, Semantic::Joints(0)).is_some());
+            let key = (joints.is_none() && node.weights.is_none()).then_some((mesh_index.value(), number));
+            let built = match key.and_then(|key| self.shared.get(&key)) {
+                Some(built) => built.clone(),
+                None => self.keep(primitive::mesh(primitive, buffers, weights, joints)?, key)?,
+            };
+            let Some((mesh, mesh_bounds)) = built else { continue };
+            // Points count as well, as they cost as much time wherever vertices are walked.
+            self.triangles += mesh.triangle_count().max(mesh.positions.len() / 3);
+            AssetError::check_limit(self.triangles, limits::TRIANGLES, "triangles")?;
+            // Joints place a skinned mesh; its own node does not.
+            let model_from_part =
+                if joints.is_some() { Affine3A::IDENTITY } else { self.model_from_nodes[index.value()] };
+            let region = *self.regions.entry(primitive.material).or_insert_with(|| {
+                self.materials.push(primitive.material);
+                self.materials.len() - 1
+            });
+            self.parts.push(Part { mesh, mesh_bounds, model_from_part, region });
+        }
+        Ok(())
+    }
+
+    fn keep(
+        &mut self,
+        mesh: Option<Mesh>,
+        key: Option<(usize, usize)>,
+    ) -> Result<Option<BoundedMesh>, AssetError> {
+        self.vertices += mesh.as_ref().map_or(0, |mesh| mesh.positions.len());
+        AssetError::check_limit(self.vertices, limits::VERTICES, "vertices")?;
+        let built = mesh.map(|mesh| (mesh.bounds(), mesh)).map(|(bounds, mesh)| (Arc::new(mesh), bounds));
+        if let Some(key) = key {
+            self.shared.insert(key, built.clone());
+        }
+        Ok(built)
+    }
+}

@@ -1,0 +1,91 @@
+use std::sync::Arc;
+
+use glam::{Affine2, Vec3, Vec4};
+use image::RgbaImage;
+
+/// glTF's metal-rough material. Colours are linear, and each factor multiplies its map.
+#[derive(Clone, Debug)]
+pub struct SurfaceMaterial {
+    pub base_color: Vec4,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub emissive: Vec3,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub alpha_mode: AlphaMode,
+    pub double_sided: bool,
+    pub unlit: bool,
+    pub base_color_map: Option<Texture>,
+    /// Roughness in green, metalness in blue.
+    pub metallic_roughness_map: Option<Texture>,
+    pub normal_map: Option<Texture>,
+    pub occlusion_map: Option<Texture>,
+    pub emissive_map: Option<Texture>,
+}
+
+/// The matte light grey of the built-in shapes.
+impl Default for SurfaceMaterial {
+    fn default() -> Self {
+        Self {
+            base_color: Vec4::new(0.6, 0.6, 0.6, 1.0),
+            metallic: 0.0,
+            roughness: 0.6,
+            emissive: Vec3::ZERO,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+            base_color_map: None,
+            metallic_roughness_map: None,
+            normal_map: None,
+            occlusion_map: None,
+            emissive_map: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    Opaque,
+    Mask { cutoff: f32 },
+    Blend,
+}
+
+/// An image, and how it is laid on a surface.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub image: Arc<RgbaImage>,
+    pub sampler: Sampler,
+    pub uses_second_uvs: bool,
+    pub image_from_uv: Affine2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    pub wrap: [Wrap; 2],
+    pub magnify: Filter,
+    pub minify: Filter,
+    /// `None` samples the full-size image at any distance.
+    pub mipmaps: Option<Filter>,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        let smooth = Filter::Linear;
+        Self { wrap: [Wrap::Repeat; 2], magnify: smooth, minify: smooth, mipmaps: Some(smooth) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    Nearest,
+    Linear,
+}

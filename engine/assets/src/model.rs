@@ -1,0 +1,100 @@
+use std::sync::Arc;
+
+use diorama_geometry::{Aabb, Mesh, Ray, RayHit};
+use glam::{Affine3A, Vec3};
+
+use crate::SurfaceMaterial;
+
+/// A loaded model, at its rest pose.
+#[derive(Debug, Default)]
+pub struct ModelAsset {
+    pub parts: Vec<Part>,
+    pub regions: Vec<Region>,
+    /// Tight, in model space. Empty for a model with no parts.
+    pub bounds: Aabb,
+    pub triangle_count: usize,
+    /// Every project file that the model was read from, its own first.
+    pub files: Vec<String>,
+    /// Set on a placeholder: the file that failed, the cause, and what to try.
+    pub problem: Option<String>,
+    /// What was left out of a model that loaded.
+    pub warnings: Vec<String>,
+}
+
+/// One mesh, placed in its model.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Has normals. Points and lines give a mesh with no triangles, which only adds to the bounds.
+    pub mesh: Arc<Mesh>,
+    /// The mesh's own bounds, before `model_from_part`.
+    pub mesh_bounds: Aabb,
+    pub model_from_part: Affine3A,
+    /// An index into the model's regions.
+    pub region: usize,
+}
+
+/// The parts of a model that share a material.
+#[derive(Clone, Debug)]
+pub struct Region {
+    /// Unique within the model.
+    pub name: String,
+    pub material: SurfaceMaterial,
+}
+
+impl ModelAsset {
+    pub fn new(parts: Vec<Part>, regions: Vec<Region>) -> Self {
+        let triangle_count = parts.iter().map(|part| part.mesh.triangle_count()).sum();
+        let mut model = Self { parts, regions, triangle_count, ..Self::default() };
+        model.bounds = model.bounds_of_vertices(&Affine3A::IDENTITY);
+        model
+    }
+
+    /// The smallest box around the model's transformed vertices.
+    pub fn tight_bounds(&self, world_from_model: &Affine3A) -> Aabb {
+        // Under scales and quarter turns the box itself stays tight, whatever the vertex count.
+        let rows = world_from_model.matrix3.transpose().to_cols_array_2d();
+        if rows.iter().all(|row| row.iter().filter(|&&value| value != 0.0).count() <= 1) {
+            self.bounds.transformed(world_from_model)
+        } else {
+            self.bounds_of_vertices(world_from_model)
+        }
+    }
+
+    fn bounds_of_vertices(&self, world_from_model: &Affine3A) -> Aabb {
+        Aabb::from_points(self.parts.iter().flat_map(|part| {
+            let world_from_part = *world_from_model * part.model_from_part;
+            part.mesh.positions.iter().map(move |&position| world_from_part.transform_point3(position))
+        }))
+    }
+
+    /// All triangles in model space, counter-clockwise from outside.
+    pub fn collision_mesh(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(self.triangle_count));
+        for part in self.parts.iter().filter(|part| part.mesh.triangle_count() > 0) {
+            let first = vertices.len() as u32;
+            let mirrored = part.model_from_part.matrix3.determinant() < 0.0;
+            vertices.extend(part.mesh.positions.iter().map(|&p| part.model_from_part.transform_point3(p)));
+            triangles.extend(
+                part.mesh.indices.as_chunks().0.iter().map(|&[a, b, c]| {
+                    if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| first + index)
+                }),
+            );
+        }
+        (vertices, triangles)
+    }
+
+    /// The nearest triangle along a ray in model space.
+    pub fn raycast(&self, ray: &Ray) -> Option<RayHit> {
+        self.raycast_placed(ray, &Affine3A::IDENTITY)
+    }
+
+    /// The nearest triangle along a ray in world space.
+    pub fn raycast_placed(&self, ray: &Ray, world_from_model: &Affine3A) -> Option<RayHit> {
+        let hits = self.parts.iter().filter_map(|part| {
+            let world_from_part = *world_from_model * part.model_from_part;
+            ray.hit_box(&part.mesh_bounds.transformed(&world_from_part))?;
+            part.mesh.raycast(ray, &world_from_part)
+        });
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}

@@ -1,0 +1,5 @@
+mod bad_files;
+mod corpus;
+mod fixture;
+mod gltf;
+mod sharing;
