@@ -1,0 +1,21 @@
+use diorama_scene::Color;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Changes how this object's model looks. A field that is not set keeps the model's own value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Material {
+    /// The colour of the surface. It tints the model's texture, and an alpha below 1 makes it see-through.
+    #[schemars(example = [1, 1, 1, 1])]
+    pub base_color: Option<Color>,
+    /// 0 for plastic, wood or stone; 1 for bare metal.
+    #[schemars(range(min = 0, max = 1), example = 0)]
+    pub metallic: Option<f32>,
+    /// 0 for a mirror finish; 1 for a matte one.
+    #[schemars(range(min = 0, max = 1), example = 0.5)]
+    pub roughness: Option<f32>,
+    /// The colour that it glows with, whatever the light.
+    #[schemars(example = [0, 0, 0, 1])]
+    pub emissive: Option<Color>,
+}

@@ -1,0 +1,89 @@
+use std::{
+    borrow::Cow,
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+/// The largest text file that is read: room for a scene at its limit of objects.
+pub const MAX_TEXT_BYTES: u64 = 4 << 30;
+
+/// A file that could not be read, understood or written.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(path: impl Into<PathBuf>, cause: impl ToString) -> FileError {
+        FileError { path: path.into(), cause: cause.to_string() }
+    }
+
+    /// `action` completes "cannot …".
+    pub fn io(path: impl Into<PathBuf>, action: &str, error: &io::Error) -> FileError {
+        FileError::new(path, format!("cannot {action}: {error}"))
+    }
+}
+
+/// Reads UTF-8, or what a byte order mark announces.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    read_text_if_present(path)?.ok_or_else(|| FileError::new(path, "there is no such file"))
+}
+
+pub fn read_text_if_present(path: &Path) -> Result<Option<String>, FileError> {
+    let failed = |error: io::Error| FileError::io(path, "read it", &error);
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(failed(error)),
+        Ok(found) if !found.is_file() => return Err(FileError::new(path, "it is not a file")),
+        Ok(found) if found.len() > MAX_TEXT_BYTES => {
+            return Err(FileError::new(
+                path,
+                format!("it is larger than the limit of {} GiB", MAX_TEXT_BYTES >> 30),
+            ));
+        }
+        Ok(_) => {}
+    }
+    let bytes = fs::read(path).map_err(failed)?;
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, encoding, true) => {
+            let line =
+                text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1;
+            Err(FileError::new(
+                path,
+                format!("line {line} is not valid {}: save the file as UTF-8", encoding.name()),
+            ))
+        }
+        // The usual case, which needs no second copy of a large file.
+        (Cow::Borrowed(text), ..) if text.len() == bytes.len() => Ok(String::from_utf8(bytes).ok()),
+        (text, ..) => Ok(Some(text.into_owned())),
+    }
+}
+
+/// Replaces a file so that, whenever this stops, the path holds either all the old bytes or all the new.
+/// Creates the folders above it.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    // Write through a symbolic link rather than over it.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    replace(&target, bytes).map_err(|error| FileError::io(path, "write it", &error))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".diorama-")
+        .suffix(".tmp")
+        .make_in(folder, |path| File::create_new(path))?;
+    if let Ok(existing) = fs::metadata(path) {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path).map_err(|failure| failure.error)?;
+    // The new file is in place either way; this only hastens the rename to the disk, where folders can be synced.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! The project folder: its settings, its paths, and the one way that files are read and written.
+
+mod files;
+mod folder;
+mod settings;
+
+pub use files::{FileError, MAX_TEXT_BYTES, read_text, read_text_if_present, write_atomically};
+pub use folder::{PREFAB_SUFFIX, Project, SCENE_SUFFIX, display_name, is_scene_or_prefab};
+pub use settings::{SETTINGS_FILE, Settings};

@@ -1,0 +1,159 @@
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{
+    Outline,
+    outline::{Members, read_value},
+};
+use crate::{
+    AssetRef, Body, ComponentId, ComponentType, Link, ObjectId, OrderKey, Override, Record, Registry, Scene,
+    SceneError,
+    json::{self, Fault, TextError},
+};
+
+/// Objects are parsed on all cores in runs of this many.
+const RUN: usize = 1024;
+
+/// Reads a scene or prefab file. Its instances are empty until [`Scene::set_prefab`] supplies their prefabs.
+pub fn read_scene(registry: &Arc<Registry>, text: &str) -> Result<Scene, TextError> {
+    let outline = Outline::parse(text)?;
+    let records = read_records(registry, &outline.objects).map_err(|fault| fault.locate(text))?;
+    let mut scene = Scene::new(registry.clone());
+    let inserted = scene.insert_records(records).map(drop);
+    if let Err(error) =
+        inserted.and(scene.overflow.map_or(Ok(()), |object| Err(SceneError::OutOfRange(object))))
+    {
+        let place = error.object().and_then(|id| outline.get(id));
+        return Err(TextError::at(text, place.unwrap_or(text), error.to_string()));
+    }
+    scene.settings = Arc::new(outline.settings);
+    scene.forget_changes();
+    Ok(scene)
+}
+
+/// Reads one object's text.
+pub fn read_object(registry: &Registry, id: ObjectId, text: &str) -> Result<Record, TextError> {
+    read_record(registry, id, text).map_err(|fault| fault.locate(text))
+}
+
+/// Reads a map of objects by id.
+pub(crate) fn read_objects(
+    registry: &Registry,
+    text: &str,
+) -> Result<impl Iterator<Item = Record> + use<>, TextError> {
+    let records = Members::parse(text).and_then(|members| read_records(registry, &members.by_id()?));
+    records.map_err(|fault| fault.locate(text))
+}
+
+fn read_records(
+    registry: &Registry,
+    objects: &[(ObjectId, &str)],
+) -> Result<impl Iterator<Item = Record> + use<>, Fault> {
+    let read_run = |run: &[(ObjectId, &str)]| {
+        let mut records = Vec::with_capacity(run.len());
+        for &(id, text) in run {
+            records.push(read_record(registry, id, text)?);
+        }
+        Ok(records)
+    };
+    let runs: Vec<Result<Vec<Record>, Fault>> = if objects.len() > RUN {
+        objects.par_chunks(RUN).map(read_run).collect()
+    } else {
+        vec![read_run(objects)]
+    };
+    Ok(runs.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten())
+}
+
+fn read_record(registry: &Registry, id: ObjectId, text: &str) -> Result<Record, Fault> {
+    let mut record = Record { id, parent: None, order: OrderKey::default(), body: Body::named("") };
+    fill_record(registry, &mut record, text).map_err(|fault| fault.about(format_args!("object {id}")))?;
+    Ok(record)
+}
+
+fn fill_record(registry: &Registry, record: &mut Record, text: &str) -> Result<(), Fault> {
+    let members = Members::parse(text)?;
+    refuse_repeats(&members)?;
+    let mut link =
+        members.get("prefab").map(|path| typed::<AssetRef>("prefab", path).map(Link::to)).transpose()?;
+    let body = &mut record.body;
+    for (key, value) in members.iter() {
+        match (key, &mut link) {
+            ("name", _) => body.name = typed(key, value)?,
+            ("parent", _) => record.parent = typed(key, value)?,
+            ("order", _) => record.order = typed(key, value)?,
+            ("prefab", _) => {}
+            ("overrides", Some(link)) => {
+                let parts = Members::parse(value)?;
+                refuse_repeats(&parts)?;
+                for (path, text) in parts.iter() {
+                    let mut part = Override::default();
+                    let members = Members::parse(text)?;
+                    members
+                        .iter()
+                        .try_for_each(|(key, value)| read_override(registry, &mut part, key, value))?;
+                    link.parts
+                        .insert(path.parse().map_err(|error| Fault::at(text, format!("{error}")))?, part);
+                }
+            }
+            (_, Some(link)) => read_override(registry, &mut link.root, key, value)?,
+            ("tag", None) => body.tag = typed(key, value)?,
+            ("active", None) => body.active = typed(key, value)?,
+            (_, None) => match registry.named(key) {
+                Some(kind) => read_component(kind, body, value)?,
+                None => keep_unknown(body, key, read_value(value)?),
+            },
+        }
+    }
+    body.link = link.map(Arc::new);
+    Ok(())
+}
+
+/// A key given twice is most often a hand merge that kept both sides; taking either would lose the other.
+fn refuse_repeats(members: &Members<'_>) -> Result<(), Fault> {
+    let mut sorted: smallvec::SmallVec<[(&str, &str); 8]> = members.iter().collect();
+    sorted.sort_by_key(|(key, _)| *key);
+    match sorted.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some(pair) => Err(Fault::at(pair[1].1, format!("\"{}\" is given twice: keep one", pair[1].0))),
+        None => Ok(()),
+    }
+}
+
+fn typed<T: DeserializeOwned>(key: &str, text: &str) -> Result<T, Fault> {
+    serde_json::from_str(text).map_err(|error| Fault::json(text, &error).about(key))
+}
+
+fn read_component(kind: &ComponentType, body: &mut Body, text: &str) -> Result<(), Fault> {
+    if !text.starts_with('{') {
+        return Err(Fault::at(text, format!("{} must be a JSON object of its fields", kind.info.name)));
+    }
+    let parsed = match kind.id {
+        ComponentId::TRANSFORM => serde_json::from_str(text).map(|transform| body.transform = transform),
+        _ => kind.parse(text).map(|component| body.set(component)),
+    };
+    let Err(error) = parsed else { return Ok(()) };
+    let value = read_value(text)?;
+    let (component, unknown) = kind.read(value).map_err(|message| {
+        let mut fault = Fault::json(text, &error);
+        fault.message = message;
+        fault
+    })?;
+    if unknown.is_empty() {
+        return Err(Fault::json(text, &error).about(kind.info.name));
+    }
+    body.set(component);
+    keep_unknown(body, kind.info.name, unknown.into());
+    Ok(())
+}
+
+fn keep_unknown(body: &mut Body, key: &str, value: Value) {
+    let unknown = Arc::make_mut(body.unknown.get_or_insert_with(|| Arc::new(json::Object::new())));
+    unknown.insert(key.to_owned(), value);
+    unknown.sort_keys();
+}
+
+fn read_override(registry: &Registry, target: &mut Override, key: &str, text: &str) -> Result<(), Fault> {
+    target.insert_checked(registry, key, read_value(text)?).map_err(|message| Fault::at(text, message))
+}
