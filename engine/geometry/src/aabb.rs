@@ -1,4 +1,4 @@
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, BVec3, Vec3};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +57,12 @@ impl Aabb {
     /// Zero, for an empty box.
     pub fn size(&self) -> Vec3 {
         (self.max - self.min).max(Vec3::ZERO)
+    }
+
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|bits| {
+            Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.max, self.min)
+        })
     }
 
     /// The smallest box around this one's transformed corners.
