@@ -1,0 +1,136 @@
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use diorama_assets::ModelAsset;
+use diorama_geometry::Mesh;
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use wgpu::{Buffer, BufferUsages, Device};
+
+use super::material::{GpuMaterial, Materials};
+use crate::buffer::filled_buffer;
+use crate::mirror::rows;
+
+/// `Vertex` in `mesh.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    uvs: [Vec2; 2],
+    color: [u16; 4],
+}
+
+pub(crate) const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm16x4],
+};
+
+/// A part's matrix, padded to the widest alignment that a device may ask of a dynamic offset.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Placement {
+    model_from_part_rows: [[f32; 4]; 3],
+    padding: [[f32; 4]; 13],
+}
+
+pub(super) const PLACEMENT_BYTES: u64 = size_of::<Placement>() as u64;
+
+pub(crate) struct GpuModel {
+    pub source: String,
+    pub asset: Arc<ModelAsset>,
+    /// Those with triangles.
+    pub parts: Vec<GpuPart>,
+    /// Its place among the loaded models by source, which orders draws whatever order they loaded in.
+    pub rank: u32,
+    /// A mesh was left out for being larger than a buffer can be.
+    pub is_over_limit: bool,
+    pub(super) users: usize,
+    pub(super) mesh_bytes: usize,
+}
+
+pub(crate) struct GpuPart {
+    pub mesh: GpuMesh,
+    pub material: GpuMaterial,
+    /// The dynamic offset for the material's bind group.
+    pub placement_offset: u32,
+    pub mirrored: bool,
+    /// In model space.
+    pub center: Vec3,
+}
+
+#[derive(Clone)]
+pub(crate) struct GpuMesh {
+    pub vertices: Buffer,
+    pub indices: Buffer,
+    pub index_count: u32,
+}
+
+impl GpuModel {
+    pub(super) fn new(
+        device: &Device,
+        materials: &mut Materials,
+        source: &str,
+        asset: Arc<ModelAsset>,
+    ) -> Self {
+        let placements = asset.parts.iter().map(|part| Placement {
+            model_from_part_rows: rows(&part.model_from_part),
+            ..Placement::zeroed()
+        });
+        let placements = filled_buffer(device, &placements.collect::<Vec<_>>(), BufferUsages::UNIFORM);
+        let materials: Vec<_> =
+            asset.regions.iter().map(|region| materials.upload(&region.material, &placements)).collect();
+
+        let mut meshes = FxHashMap::default();
+        let drawn = (0..).zip(&asset.parts).filter(|(_, part)| part.mesh.triangle_count() > 0);
+        let parts = drawn.filter_map(|(index, part)| {
+            let mesh =
+                meshes.entry(Arc::as_ptr(&part.mesh)).or_insert_with(|| GpuMesh::new(device, &part.mesh));
+            Some(GpuPart {
+                mesh: mesh.clone()?,
+                material: materials[part.region].clone(),
+                placement_offset: index * PLACEMENT_BYTES as u32,
+                mirrored: part.model_from_part.matrix3.determinant() < 0.0,
+                center: part.model_from_part.transform_point3(part.mesh_bounds.center()),
+            })
+        });
+        Self {
+            source: source.into(),
+            parts: parts.collect(),
+            rank: 0,
+            is_over_limit: meshes.values().any(Option::is_none),
+            users: 0,
+            mesh_bytes: meshes
+                .values()
+                .flatten()
+                .map(|mesh| (mesh.vertices.size() + mesh.indices.size()) as usize)
+                .sum(),
+            asset,
+        }
+    }
+}
+
+impl GpuMesh {
+    fn new(device: &Device, mesh: &Mesh) -> Option<Self> {
+        let larger_buffer = (mesh.positions.len() * size_of::<Vertex>()).max(size_of_val(&mesh.indices[..]));
+        if larger_buffer as u64 > device.limits().max_buffer_size {
+            return None;
+        }
+        let vertices = mesh.positions.iter().enumerate().map(|(index, &position)| {
+            let uv = mesh.uvs.get(index).copied().unwrap_or_default();
+            let color = mesh.colors.get(index).map_or([1.0; 4], |color| color.to_array());
+            Vertex {
+                position,
+                normal: mesh.normals.get(index).copied().unwrap_or(Vec3::Y),
+                uvs: [uv, mesh.second_uvs.get(index).copied().unwrap_or(uv)],
+                color: color.map(|channel| (channel * f32::from(u16::MAX)).round() as u16),
+            }
+        });
+        Some(Self {
+            vertices: filled_buffer(device, &vertices.collect::<Vec<_>>(), BufferUsages::VERTEX),
+            indices: filled_buffer(device, &mesh.indices, BufferUsages::INDEX),
+            index_count: mesh.indices.len() as u32,
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! What the GPU knows of each object: its pose and its material overrides.
+
+use bytemuck::{Pod, Zeroable};
+use diorama_components::Material;
+use glam::{Affine3A, Mat4};
+use wgpu::{Buffer, BufferUsages, Device, Queue};
+
+use crate::buffer::{empty_buffer, filled_buffer};
+
+/// `Instance` in `mesh.wgsl`.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    world_from_model_rows: [[f32; 4]; 3],
+    /// Linear.
+    base_color: [u16; 4],
+    metallic: u16,
+    roughness: u16,
+    /// sRGB.
+    emissive: [u8; 3],
+    /// A bit for each field above that replaces the model's own value, from `base_color` up.
+    overridden: u8,
+}
+
+const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
+/// Runs this close together are uploaded as one, as a copy costs more than a few spare bytes.
+const LONGEST_BRIDGED_GAP: u32 = 4;
+
+impl Instance {
+    pub fn new(world_from_model: &Affine3A, material: Option<&Material>) -> Self {
+        let Material { base_color, metallic, roughness, emissive } = material.cloned().unwrap_or_default();
+        // Casts saturate, which clamps values that are out of range.
+        let fraction = |value: f32| (value * f32::from(u16::MAX)).round() as u16;
+        let is_set = [base_color.is_some(), metallic.is_some(), roughness.is_some(), emissive.is_some()];
+        Self {
+            world_from_model_rows: rows(world_from_model),
+            base_color: base_color.map_or([u16::MAX; 4], |color| color.to_linear().map(fraction)),
+            metallic: metallic.map_or(0, fraction),
+            roughness: roughness.map_or(0, fraction),
+            emissive: emissive.map_or([0; 3], |color| [0, 1, 2].map(|i| (color.0[i] * 255.0).round() as u8)),
+            overridden: is_set.into_iter().rev().fold(0, |bits, is_set| bits << 1 | u8::from(is_set)),
+        }
+    }
+
+    pub fn is_see_through(&self) -> bool {
+        self.base_color[3] < u16::MAX
+    }
+}
+
+/// The top three rows, which shaders read as a `mat3x4f` and multiply from the left.
+pub(crate) fn rows(transform: &Affine3A) -> [[f32; 4]; 3] {
+    let [x, y, z, _] = Mat4::from(*transform).transpose().to_cols_array_2d();
+    [x, y, z]
+}
+
+/// One instance for each slot, and the buffer that holds the same.
+pub(super) struct Instances {
+    device: Device,
+    queue: Queue,
+    values: Vec<Instance>,
+    dirty: Vec<u32>,
+    buffer: Buffer,
+    max_slots: u64,
+}
+
+impl Instances {
+    pub fn new(device: &Device, queue: &Queue) -> Self {
+        let limits = device.limits();
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            values: Vec::new(),
+            dirty: Vec::new(),
+            buffer: empty_buffer(device, INSTANCE_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+            max_slots: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size) / INSTANCE_BYTES,
+        }
+    }
+
+    pub fn buffer(&self) -> &Buffer {
+        &self.buffer
+    }
+
+    pub fn has_room_for(&self, slot: u32) -> bool {
+        u64::from(slot) < self.max_slots
+    }
+
+    pub fn world_from_model(&self, slot: u32) -> Affine3A {
+        let [x, y, z] = self.values[slot as usize].world_from_model_rows;
+        Affine3A::from_mat4(Mat4::from_cols_array_2d(&[x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose())
+    }
+
+    /// Returns whether it differs from what the slot held.
+    pub fn set(&mut self, slot: u32, instance: Instance) -> bool {
+        self.values.resize(self.values.len().max(slot as usize + 1), Instance::zeroed());
+        let differs = std::mem::replace(&mut self.values[slot as usize], instance) != instance;
+        if differs {
+            self.dirty.push(slot);
+        }
+        differs
+    }
+
+    /// Sends what has changed through one staging buffer. Returns the number of bytes.
+    pub fn upload(&mut self) -> usize {
+        let mut dirty = std::mem::take(&mut self.dirty);
+        if dirty.is_empty() {
+            return 0;
+        }
+        dirty.sort_unstable();
+        let runs = dirty.chunk_by(|a, b| b - a <= LONGEST_BRIDGED_GAP);
+        let runs: Vec<_> =
+            runs.map(|run| (run[0], &self.values[run[0] as usize..=run[run.len() - 1] as usize])).collect();
+        let staging = match runs[..] {
+            [(_, only)] => filled_buffer(&self.device, only, BufferUsages::COPY_SRC),
+            _ => {
+                let packed: Vec<_> = runs.iter().flat_map(|(_, values)| values.iter().copied()).collect();
+                filled_buffer(&self.device, &packed, BufferUsages::COPY_SRC)
+            }
+        };
+
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let slots = self.values.len() as u64;
+        if slots * INSTANCE_BYTES > self.buffer.size() {
+            let size = (slots + slots / 4 + 64).min(self.max_slots) * INSTANCE_BYTES;
+            let larger = empty_buffer(&self.device, size, self.buffer.usage());
+            encoder.copy_buffer_to_buffer(&self.buffer, 0, &larger, 0, self.buffer.size());
+            self.buffer = larger;
+        }
+        let mut sent = 0;
+        for (first, values) in runs {
+            let size = size_of_val(values) as u64;
+            encoder.copy_buffer_to_buffer(
+                &staging,
+                sent,
+                &self.buffer,
+                u64::from(first) * INSTANCE_BYTES,
+                size,
+            );
+            sent += size;
+        }
+        self.queue.submit([encoder.finish()]);
+        sent as usize
+    }
+}

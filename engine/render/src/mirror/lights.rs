@@ -1,0 +1,83 @@
+use bytemuck::{Pod, Zeroable};
+use diorama_components::{Light, LightKind};
+use diorama_geometry::Aabb;
+use diorama_scene::ObjectId;
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::Frustum;
+
+/// The distance at which a point or spot light of intensity 1 fully lights a surface.
+const REFERENCE_DISTANCE: f32 = 3.0;
+
+/// Lights a scene that has no light of its own, from the upper front left.
+const DEFAULT_SUN: GpuLight =
+    GpuLight::directional(Vec3::new(0.327, -0.768, -0.551), Vec3::new(1.08, 1.01, 0.9));
+
+/// `Light` in `lighting.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuLight {
+    position: Vec3,
+    /// Zero for a directional light.
+    range: f32,
+    direction: Vec3,
+    /// With `cone_offset`, maps the cosine of the angle from the axis to 0 at the cone's edge and 1 inside.
+    cone_scale: f32,
+    color: Vec3,
+    cone_offset: f32,
+}
+
+impl GpuLight {
+    const fn directional(direction: Vec3, color: Vec3) -> Self {
+        Self { position: Vec3::ZERO, range: 0.0, direction, cone_scale: 0.0, color, cone_offset: 1.0 }
+    }
+
+    fn new(light: &Light, world: &Affine3A) -> Self {
+        let color = Vec3::from_slice(&light.color.to_linear()) * light.intensity.clamp(0.0, 1e6);
+        let directional = Self::directional((-Vec3::from(world.z_axis)).normalize_or(Vec3::NEG_Z), color);
+        let point = Self {
+            position: world.translation.into(),
+            range: light.range.clamp(1e-4, 1e9),
+            color: color * REFERENCE_DISTANCE.powi(2),
+            ..directional
+        };
+        match light.kind {
+            LightKind::Directional => directional,
+            LightKind::Point => point,
+            LightKind::Spot => {
+                let outer = light.cone_degrees.clamp(1.0, 179.0).to_radians() * 0.5;
+                let inner = outer * (1.0 - light.cone_fade.clamp(0.0, 1.0));
+                let cone_scale = 1.0 / (inner.cos() - outer.cos()).max(1e-5);
+                Self { cone_scale, cone_offset: -outer.cos() * cone_scale, ..point }
+            }
+        }
+    }
+}
+
+/// The enabled lights, by slot.
+#[derive(Default)]
+pub(crate) struct Lights(FxHashMap<u32, (ObjectId, GpuLight)>);
+
+impl Lights {
+    pub fn set(&mut self, slot: u32, light: Option<(ObjectId, &Light, Affine3A)>) {
+        match light {
+            Some((id, light, world)) => self.0.insert(slot, (id, GpuLight::new(light, &world))),
+            None => self.0.remove(&slot),
+        };
+    }
+
+    /// The lights that can reach what is in view. They are in order of id, as a sum of floats depends on it.
+    pub fn reaching(&self, frustum: &Frustum) -> Vec<GpuLight> {
+        if self.0.is_empty() {
+            return vec![DEFAULT_SUN];
+        }
+        let reaches = |light: &GpuLight| {
+            light.range == 0.0
+                || frustum.touches(&Aabb::from_center_size(light.position, Vec3::splat(light.range * 2.0)))
+        };
+        let mut reaching: Vec<_> = self.0.values().filter(|(_, light)| reaches(light)).collect();
+        reaching.sort_unstable_by_key(|(id, _)| *id);
+        reaching.into_iter().map(|&(_, light)| light).collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! The renderer's copy of what can be seen in a scene, kept in step through the change list.
+
+mod frustum;
+mod instances;
+mod lights;
+mod octree;
+mod picking;
+
+use diorama_assets::Assets;
+use diorama_components::{Light, Material, Model};
+use diorama_geometry::Aabb;
+use diorama_scene::{ChangeCursor, ChangeKind, Handle, ObjectId, Scene};
+use glam::Affine3A;
+use rustc_hash::FxHashSet;
+
+pub(crate) use frustum::Frustum;
+pub(crate) use instances::rows;
+use instances::{Instance, Instances};
+pub(crate) use lights::GpuLight;
+use lights::Lights;
+use octree::Octree;
+pub use picking::Hit;
+
+use crate::Stats;
+use crate::gpu_assets::{ModelId, Models};
+
+/// Objects keep the slot numbers that they have in the scene.
+pub(crate) struct Mirror {
+    objects: Vec<Option<Object>>,
+    instances: Instances,
+    octree: Octree,
+    pub models: Models,
+    pub lights: Lights,
+    over_limit: FxHashSet<u32>,
+    cursor: ChangeCursor,
+    revision: u64,
+}
+
+/// An enabled object that has a model.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Object {
+    pub handle: Handle,
+    pub id: ObjectId,
+    pub model: ModelId,
+    pub mirrored: bool,
+    /// Its own material's alpha is below 1.
+    pub see_through: bool,
+}
+
+impl Mirror {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self {
+            objects: Vec::new(),
+            instances: Instances::new(device, queue),
+            octree: Octree::default(),
+            models: Models::new(device, queue),
+            lights: Lights::default(),
+            over_limit: FxHashSet::default(),
+            cursor: ChangeCursor::default(),
+            revision: 0,
+        }
+    }
+
+    pub fn sync(&mut self, scene: &Scene, assets: &Assets, stats: &mut Stats) {
+        stats.objects_synced = match scene.changes_since(self.cursor) {
+            Some(changes) => {
+                let shown = changes
+                    .iter()
+                    .filter(|change| !matches!(change.kind, ChangeKind::Labelled | ChangeKind::Moved));
+                self.refresh_all(scene, assets, shown.map(|change| change.handle.index()))
+            }
+            None => {
+                let drawn = scene.iter::<Model>().filter(|&(handle, _)| scene.is_enabled(handle));
+                assets.preload(drawn.map(|(_, model)| model.source.as_str()));
+                self.lights = Lights::default();
+                self.over_limit.clear();
+                self.refresh_all(scene, assets, 0..scene.slot_count().max(self.objects.len()))
+            }
+        };
+        self.cursor = scene.cursor();
+
+        let reloaded = self.models.settle(assets);
+        if !reloaded.is_empty() {
+            let users = self.objects.iter().flatten().filter(|object| reloaded.contains(&object.model));
+            let slots: Vec<_> = users.map(|object| object.handle.index()).collect();
+            stats.objects_synced += self.refresh_all(scene, assets, slots.into_iter());
+            self.revision += 1;
+        }
+        stats.instance_bytes_uploaded = self.instances.upload();
+        stats.asset_bytes_uploaded = self.models.take_bytes_uploaded();
+        stats.objects_over_limit = self.over_limit.len();
+    }
+
+    /// Changes whenever what is drawn does, lights aside.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn object(&self, slot: u32) -> Option<&Object> {
+        self.objects.get(slot as usize)?.as_ref()
+    }
+
+    pub fn world_from_model(&self, slot: u32) -> Affine3A {
+        self.instances.world_from_model(slot)
+    }
+
+    pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
+        let slot = handle.index() as u32;
+        self.object(slot).filter(|object| object.handle == handle).and_then(|_| self.octree.bounds(slot))
+    }
+
+    pub fn instance_buffer(&self) -> &wgpu::Buffer {
+        self.instances.buffer()
+    }
+
+    /// Adds the slots that may be in view. Returns how many objects it looked at.
+    pub fn cull(&self, frustum: &Frustum, slots: &mut Vec<u32>) -> usize {
+        self.octree.search(|bounds| frustum.touches(bounds), |slot, _| slots.push(slot))
+    }
+
+    fn refresh_all(&mut self, scene: &Scene, assets: &Assets, slots: impl Iterator<Item = usize>) -> usize {
+        let mut count = 0;
+        for slot in slots {
+            // Changes only say where to look: the slot may have been emptied or refilled since.
+            let handle = scene.handle_at(slot).filter(|&handle| scene.is_enabled(handle));
+            let light = handle.and_then(|handle| {
+                Some((scene.id(handle), scene.get::<Light>(handle)?, scene.world(handle)))
+            });
+            self.lights.set(slot as u32, light);
+            self.refresh_object(scene, assets, slot as u32, handle);
+            count += 1;
+        }
+        count
+    }
+
+    fn refresh_object(&mut self, scene: &Scene, assets: &Assets, slot: u32, handle: Option<Handle>) {
+        let old = self.object(slot).copied();
+        self.over_limit.remove(&slot);
+        let new = handle.and_then(|handle| self.place(scene, assets, handle, old));
+        if new == old {
+            return;
+        }
+        if let Some(new) = new {
+            self.models.add_user(new.model);
+            self.objects.resize(self.objects.len().max(slot as usize + 1), None);
+        } else {
+            self.octree.remove(slot);
+        }
+        if let Some(old) = old {
+            self.models.remove_user(old.model);
+        }
+        self.objects[slot as usize] = new;
+        self.revision += 1;
+    }
+
+    /// Brings the object's instance and its place in the octree up to date, if it has a model to draw.
+    fn place(
+        &mut self,
+        scene: &Scene,
+        assets: &Assets,
+        handle: Handle,
+        old: Option<Object>,
+    ) -> Option<Object> {
+        let source = scene.get::<Model>(handle)?.source.as_str();
+        let slot = handle.index() as u32;
+        if !self.instances.has_room_for(slot) {
+            self.over_limit.insert(slot);
+            return None;
+        }
+        let unchanged = old.map(|old| old.model).filter(|&model| self.models.get(model).source == source);
+        let model = unchanged.unwrap_or_else(|| self.models.load(source, assets));
+        if self.models.get(model).is_over_limit {
+            self.over_limit.insert(slot);
+        }
+
+        let world = scene.world(handle);
+        let instance = Instance::new(&world, scene.get::<Material>(handle));
+        if self.instances.set(slot, instance) {
+            self.revision += 1;
+        }
+        let bounds = self.models.get(model).asset.bounds.transformed(&world);
+        if bounds.is_finite() {
+            self.octree.set(slot, bounds);
+        } else {
+            self.octree.remove(slot);
+        }
+        let mirrored = world.matrix3.determinant() < 0.0;
+        Some(Object { handle, id: scene.id(handle), model, mirrored, see_through: instance.is_see_through() })
+    }
+}

@@ -1,0 +1,61 @@
+use diorama_geometry::Ray;
+use diorama_scene::Handle;
+use glam::Vec3;
+
+use super::{Mirror, Object};
+
+/// Where a ray meets an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub handle: Handle,
+    pub distance: f32,
+    pub point: Vec3,
+    /// The triangle's unit normal, on the side that the ray came from.
+    pub normal: Vec3,
+}
+
+impl Mirror {
+    pub fn pick(&self, ray: &Ray) -> Vec<Hit> {
+        let mut hits: Vec<_> =
+            self.candidates(ray).into_iter().filter_map(|(_, object)| self.hit(object, ray)).collect();
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        hits
+    }
+
+    pub fn pick_nearest(&self, ray: &Ray, accept: impl Fn(Handle) -> bool) -> Option<Hit> {
+        let mut nearest: Option<Hit> = None;
+        for (box_distance, object) in
+            self.candidates(ray).into_iter().filter(|(_, object)| accept(object.handle))
+        {
+            let limit = nearest.map_or(f32::INFINITY, |hit| hit.distance);
+            if box_distance > limit {
+                break;
+            }
+            nearest = self.hit(object, ray).filter(|hit| hit.distance < limit).or(nearest);
+        }
+        nearest
+    }
+
+    /// The objects whose boxes the ray enters, nearest first. Among equals the later id comes first, as
+    /// that is the copy drawn on top.
+    fn candidates(&self, ray: &Ray) -> Vec<(f32, &Object)> {
+        let mut found = Vec::new();
+        self.octree.search(
+            |bounds| ray.hit_box(bounds).is_some(),
+            |slot, bounds| found.extend(ray.hit_box(bounds).zip(self.object(slot))),
+        );
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.id.cmp(&a.1.id)));
+        found
+    }
+
+    fn hit(&self, object: &Object, ray: &Ray) -> Option<Hit> {
+        let world_from_model = self.world_from_model(object.handle.index() as u32);
+        let hit = self.models.get(object.model).asset.raycast_placed(ray, &world_from_model)?;
+        Some(Hit {
+            handle: object.handle,
+            distance: hit.distance,
+            point: ray.at(hit.distance),
+            normal: hit.normal,
+        })
+    }
+}

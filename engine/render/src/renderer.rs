@@ -1,0 +1,101 @@
+use diorama_assets::Assets;
+use diorama_geometry::{Aabb, Ray};
+use diorama_scene::{Handle, Scene};
+use wgpu::{Device, Queue};
+
+use crate::draw_list::DrawList;
+use crate::mirror::{Frustum, Mirror};
+use crate::passes::{Frame, Passes};
+use crate::{Hit, Overlays, Stats, Target, View};
+
+/// Keeps a GPU copy of one scene at a time, and draws it from any number of views.
+pub struct Renderer {
+    device: Device,
+    queue: Queue,
+    mirror: Mirror,
+    passes: Passes,
+    visible: DrawList,
+    /// The view, aspect and mirror revision that `visible` was made for.
+    culled_for: Option<(View, f32, u64)>,
+    selected: DrawList,
+    stats: Stats,
+}
+
+impl Renderer {
+    /// The device should come from [`device_descriptor`](crate::device_descriptor).
+    pub fn new(device: &Device, queue: &Queue) -> Self {
+        let mirror = Mirror::new(device, queue);
+        Self {
+            passes: Passes::new(device, queue, mirror.models.layout()),
+            mirror,
+            visible: DrawList::new(device),
+            culled_for: None,
+            selected: DrawList::new(device),
+            stats: Stats::default(),
+            device: device.clone(),
+            queue: queue.clone(),
+        }
+    }
+
+    /// Catches up with `scene`, at the cost of what has changed in it. Given another scene, such as a
+    /// game's copy, it compares every object and uploads those that differ. Loads models as it meets them.
+    pub fn sync(&mut self, scene: &Scene, assets: &Assets) {
+        self.mirror.sync(scene, assets, &mut self.stats);
+    }
+
+    /// Draws the scene as of the last `sync`, and submits the work.
+    pub fn render(&mut self, target: &Target, view: &View, overlays: &Overlays) {
+        let frustum = Frustum::new(view.clip_from_world(target.aspect()));
+        (self.stats.objects_visited, self.stats.frame_bytes_uploaded) = (0, 0);
+        let wanted = Some((*view, target.aspect(), self.mirror.revision()));
+        if self.culled_for != wanted {
+            self.culled_for = wanted;
+            let mut slots = Vec::with_capacity(self.visible.object_count);
+            self.stats.objects_visited = self.mirror.cull(&frustum, &mut slots);
+            self.stats.frame_bytes_uploaded +=
+                self.visible.rebuild(&self.device, &self.queue, &self.mirror, view, &slots);
+        }
+        self.stats.instances_drawn = self.visible.object_count;
+
+        let (mut slots, mut selection_bounds) = (Vec::new(), Aabb::EMPTY);
+        for &handle in overlays.selection {
+            if let Some(bounds) = self.bounds(handle).filter(|bounds| frustum.touches(bounds)) {
+                slots.push(handle.index() as u32);
+                selection_bounds = selection_bounds.union(bounds);
+            }
+        }
+        self.stats.frame_bytes_uploaded +=
+            self.selected.rebuild(&self.device, &self.queue, &self.mirror, view, &slots);
+
+        let frame = Frame {
+            target,
+            view,
+            overlays,
+            mirror: &self.mirror,
+            visible: &self.visible,
+            selected: &self.selected,
+            selection_bounds,
+            lights: &self.mirror.lights.reaching(&frustum),
+        };
+        self.passes.run(&frame, &mut self.stats);
+    }
+
+    /// Every drawn object whose triangles the ray meets, nearest first.
+    pub fn pick(&self, ray: &Ray) -> Vec<Hit> {
+        self.mirror.pick(ray)
+    }
+
+    /// The nearest hit on an object that `accept` takes. It tests no triangles beyond that hit.
+    pub fn pick_nearest(&self, ray: &Ray, accept: impl Fn(Handle) -> bool) -> Option<Hit> {
+        self.mirror.pick_nearest(ray, accept)
+    }
+
+    /// The world box around an object's model, if it is drawn.
+    pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
+        self.mirror.bounds(handle)
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}

@@ -1,0 +1,96 @@
+// glTF's metal-rough model. A light of colour 1 makes a white surface that faces it 1, so π cancels out.
+
+struct Light {
+    position: vec3f,
+    // Zero for a directional light.
+    range: f32,
+    direction: vec3f,
+    cone_scale: f32,
+    color: vec3f,
+    cone_offset: f32,
+}
+
+@group(0) @binding(2) var<storage, read> lights: array<Light>;
+
+struct Surface {
+    position: vec3f,
+    normal: vec3f,
+    color: vec3f,
+    metallic: f32,
+    roughness: f32,
+    occlusion: f32,
+}
+
+// Below this, the highlight of a light with no size would vanish between pixels.
+const LEAST_ROUGHNESS = 0.06;
+
+fn shade(surface: Surface) -> vec3f {
+    let to_eye = direction_to_eye(surface.position);
+    let facing_eye = clamp(dot(surface.normal, to_eye), 1e-4, 1.0);
+    let diffuse = surface.color * (1.0 - surface.metallic);
+    let head_on = mix(vec3f(0.04), surface.color, surface.metallic);
+    let roughness = clamp(surface.roughness, LEAST_ROUGHNESS, 1.0);
+
+    let reflectance = sky_reflectance(head_on, roughness, facing_eye);
+    let mirrored = reflect(-to_eye, surface.normal);
+    var sum = diffuse * (1.0 - reflectance) * ambient_light(surface.normal.y);
+    sum = (sum + reflectance * reflected_sky(mirrored.y, roughness)) * surface.occlusion;
+
+    for (var index = 0u; index < frame.light_count; index++) {
+        let light = lights[index];
+        var to_light = -light.direction;
+        var strength = 1.0;
+        if light.range > 0.0 {
+            let offset = light.position - surface.position;
+            to_light = normalize_or(offset, to_light);
+            strength = falloff(light, dot(offset, offset), to_light);
+        }
+        let facing_light = dot(surface.normal, to_light);
+        if facing_light * strength > 0.0 {
+            let halfway = normalize_or(to_light + to_eye, surface.normal);
+            let grazing = 1.0 - saturate(dot(to_eye, halfway));
+            let fresnel = mix(head_on, vec3f(1.0), grazing * grazing * grazing * grazing * grazing);
+            let lobe = specular_lobe(roughness, saturate(dot(surface.normal, halfway)), facing_eye, facing_light);
+            sum += (diffuse * (1.0 - fresnel) + fresnel * lobe) * light.color * (facing_light * strength);
+        }
+    }
+    return sum;
+}
+
+// The inverse square, eased to nothing at the light's range and at the edge of its cone.
+fn falloff(light: Light, distance_squared: f32, to_light: vec3f) -> f32 {
+    let reach = distance_squared / (light.range * light.range);
+    let window = saturate(1.0 - reach * reach);
+    let cone = saturate(dot(light.direction, -to_light) * light.cone_scale + light.cone_offset);
+    return window * window * cone * cone / max(distance_squared, 0.01);
+}
+
+// The GGX distribution, times an approximation of Smith's height-correlated visibility.
+fn specular_lobe(roughness: f32, facing_halfway: f32, facing_eye: f32, facing_light: f32) -> f32 {
+    let alpha = roughness * roughness;
+    let spread = alpha / (facing_halfway * facing_halfway * (alpha * alpha - 1.0) + 1.0);
+    return spread * spread * 0.5 / mix(2.0 * facing_light * facing_eye, facing_light + facing_eye, alpha);
+}
+
+// The share of the sky that is reflected: Karis's fit to the split-sum integral.
+fn sky_reflectance(head_on: vec3f, roughness: f32, facing_eye: f32) -> vec3f {
+    let fit = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+    let grazing = min(fit.x * fit.x, exp2(-9.28 * facing_eye)) * fit.x + fit.y;
+    return saturate(head_on * (fit.z - 1.04 * grazing) + (fit.w + 1.04 * grazing));
+}
+
+// After Khronos PBR Neutral: colours stay as painted, and only highlights roll off towards white.
+fn tone_map(light: vec3f) -> vec3f {
+    const SHOULDER = 0.76;
+    const ROOM = 1.0 - SHOULDER;
+    // Takes back the white that every surface reflects. The standard 4% is too much for matte ones.
+    let least = min(light.r, min(light.g, light.b));
+    let color = light - select(0.02, least - 12.5 * least * least, least < 0.04);
+    let peak = max(color.r, max(color.g, color.b));
+    if peak <= SHOULDER {
+        return color;
+    }
+    let new_peak = 1.0 - ROOM * ROOM / (peak + ROOM - SHOULDER);
+    let whiteness = 1.0 - 1.0 / (0.15 * (peak - new_peak) + 1.0);
+    return mix(color * (new_peak / peak), vec3f(new_peak), whiteness);
+}

@@ -1,0 +1,46 @@
+// Places the vertices of one part of a model, for many objects at once.
+
+struct Instance {
+    world_from_model_rows: mat3x4f,
+    // Base colour in x and y, metallic and roughness in z, emissive and the bits that say which are set in w.
+    overrides: vec4u,
+}
+
+@group(0) @binding(1) var<storage, read> instances: array<Instance>;
+@group(1) @binding(0) var<uniform> model_from_part_rows: mat3x4f;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uvs: vec4f,
+    @location(3) color: vec4f,
+    @location(4) slot: u32,
+}
+
+struct Placed {
+    // Invariant, so that the selection's mask lands on exactly the depths that its surfaces wrote.
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) position: vec3f,
+    // Centroid sampling keeps a pixel on an edge from extrapolating the normal into a glint.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) uvs: vec4f,
+    @location(3) color: vec4f,
+    @location(4) @interpolate(flat) overrides: vec4u,
+}
+
+@vertex
+fn place(vertex: Vertex) -> Placed {
+    let instance = instances[vertex.slot];
+    let in_model = vec4f(vertex.position, 1.0) * model_from_part_rows;
+    let position = vec4f(in_model, 1.0) * instance.world_from_model_rows;
+    let normal = turn_normal(turn_normal(vertex.normal, model_from_part_rows), instance.world_from_model_rows);
+    let clip = frame.clip_from_world * vec4f(position, 1.0);
+    return Placed(clip, position, normal, vertex.uvs, vertex.color, instance.overrides);
+}
+
+// By the cofactor matrix, which unlike the inverse transpose exists where a scale is zero.
+fn turn_normal(normal: vec3f, rows: mat3x4f) -> vec3f {
+    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    let mirrored = dot(rows[0].xyz, cofactors[0]) < 0.0;
+    return normalize_or(select(normal, -normal, mirrored) * cofactors, normal);
+}

@@ -1,0 +1,108 @@
+// Reads a material, with the object's overrides, and shades it.
+
+override BASE_COLOR_MAP: bool;
+override DETAIL_MAPS: bool;
+override MASKED: bool;
+override UNLIT: bool;
+
+struct Material {
+    base_color: vec4f,
+    emissive: vec3f,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    alpha_cutoff: f32,
+    blended: u32,
+    // In the order of the maps below. The first row ends with the UV set.
+    image_from_uv_rows: array<mat2x4f, 5>,
+}
+
+@group(1) @binding(1) var<uniform> material: Material;
+@group(1) @binding(2) var base_color_map: texture_2d<f32>;
+@group(1) @binding(3) var base_color_sampler: sampler;
+@group(1) @binding(4) var metallic_roughness_map: texture_2d<f32>;
+@group(1) @binding(5) var metallic_roughness_sampler: sampler;
+@group(1) @binding(6) var normal_map: texture_2d<f32>;
+@group(1) @binding(7) var normal_sampler: sampler;
+@group(1) @binding(8) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(9) var occlusion_sampler: sampler;
+@group(1) @binding(10) var emissive_map: texture_2d<f32>;
+@group(1) @binding(11) var emissive_sampler: sampler;
+
+struct Factors {
+    base_color: vec4f,
+    metallic: f32,
+    roughness: f32,
+    emissive: vec3f,
+}
+
+fn factors_with(overrides: vec4u) -> Factors {
+    let is_set = (vec4u(overrides.w >> 24u) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
+    let own_color = vec4f(material.base_color.rgb, select(1.0, material.base_color.a, material.blended != 0u));
+    let metallic_roughness = unpack2x16unorm(overrides.z);
+    var emissive = material.emissive;
+    if is_set.w {
+        emissive = linear_from_srgb(unpack4x8unorm(overrides.w).rgb);
+    }
+    return Factors(
+        select(own_color, vec4f(unpack2x16unorm(overrides.x), unpack2x16unorm(overrides.y)), is_set.x),
+        select(material.metallic, metallic_roughness.x, is_set.y),
+        select(material.roughness, metallic_roughness.y, is_set.z),
+        emissive,
+    );
+}
+
+fn map_uv(map: u32, uvs: vec4f) -> vec2f {
+    let rows = material.image_from_uv_rows[map];
+    return vec4f(select(uvs.xy, uvs.zw, rows[0].w > 0.0), 1.0, 0.0) * rows;
+}
+
+// Takes the tangents from how position and UV change across the screen, so meshes need not store them.
+fn mapped_normal(normal: vec3f, position: vec3f, uv: vec2f) -> vec3f {
+    let stored = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+    let along_x = dpdx(position);
+    let along_y = dpdy(position);
+    let uv_x = dpdx(uv);
+    let uv_y = dpdy(uv);
+    let handedness = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x);
+    let along_u = (along_x * uv_y.y - along_y * uv_x.y) * handedness;
+    let along_v = (along_y * uv_x.x - along_x * uv_y.x) * handedness;
+    let right = normalize_or(along_u - normal * dot(normal, along_u), vec3f(0.0));
+    // V runs down the image, and a map's green points up it.
+    let up = cross(normal, right) * -sign(dot(cross(normal, right), along_v));
+    return normalize_or((right * stored.x + up * stored.y) * material.normal_scale + normal * stored.z, normal);
+}
+
+@fragment
+fn shade_surface(placed: Placed, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let factors = factors_with(placed.overrides);
+    var painted = saturate(placed.color);
+    if BASE_COLOR_MAP {
+        painted *= textureSample(base_color_map, base_color_sampler, map_uv(0u, placed.uvs));
+    }
+    let normal = normalize_or(placed.normal, vec3f(0.0, 1.0, 0.0));
+    let color = painted.rgb * factors.base_color.rgb;
+    var surface = Surface(placed.position, normal, color, factors.metallic, factors.roughness, 1.0);
+    var emissive = factors.emissive;
+    if DETAIL_MAPS {
+        let packed = textureSample(metallic_roughness_map, metallic_roughness_sampler, map_uv(1u, placed.uvs));
+        surface.metallic *= packed.b;
+        surface.roughness *= packed.g;
+        surface.normal = mapped_normal(normal, placed.position, map_uv(2u, placed.uvs));
+        let occlusion = textureSample(occlusion_map, occlusion_sampler, map_uv(3u, placed.uvs)).r;
+        surface.occlusion = mix(1.0, occlusion, material.occlusion_strength);
+        emissive *= textureSample(emissive_map, emissive_sampler, map_uv(4u, placed.uvs)).rgb;
+    }
+    if MASKED {
+        if painted.a * material.base_color.a < material.alpha_cutoff {
+            discard;
+        }
+    }
+    let alpha = factors.base_color.a * select(1.0, painted.a, material.blended != 0u);
+    if UNLIT {
+        return vec4f(color, alpha);
+    }
+    surface.normal = select(-surface.normal, surface.normal, is_front);
+    return vec4f(tone_map(shade(surface) + emissive), alpha);
+}

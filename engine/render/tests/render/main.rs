@@ -1,0 +1,9 @@
+mod cameras;
+mod capture;
+mod corpus;
+mod costs;
+mod level;
+mod lights;
+mod materials;
+mod overlays;
+mod picking;
