@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Body, Handle, ObjectId, ObjectPath, OrderKey, Record, Registry, Scene, SceneError, Transform, json, text,
+    Body, Handle, ObjectId, ObjectPath, OrderKey, Record, Registry, Scene, SceneError, Transform, text,
 };
 
 /// Edits name objects by id and hold them as file text, so they can be stored and replayed later. They act
@@ -35,17 +35,6 @@ impl Edit {
 
     pub fn rewrite(registry: &Registry, object: ObjectId, body: &Body) -> Edit {
         Edit::Rewrite { object, body: text::body_text(registry, body) }
-    }
-
-    /// Roughly the memory that it holds, in bytes.
-    pub fn size(&self) -> usize {
-        size_of::<Edit>()
-            + match self {
-                Edit::Insert { objects: text } | Edit::Rewrite { body: text, .. } => text.len(),
-                Edit::Remove { objects } => size_of_val(objects.as_slice()),
-                Edit::Setting { value, .. } => json::to_line(value).len(),
-                Edit::Move { .. } | Edit::Place { .. } => 0,
-            }
     }
 }
 

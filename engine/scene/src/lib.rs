@@ -24,7 +24,7 @@ pub use error::SceneError;
 pub use field::{Choice, Field, FieldKind, Reference, suggest};
 pub use id::{Handle, ObjectId, ObjectPath};
 pub use order::OrderKey;
-pub use prefab::{Link, Origin, Override, PrefabSource, ROOT_SETTING};
+pub use prefab::{Extract, Link, Origin, Override, PrefabSource, ROOT_SETTING};
 pub use record::{Body, Record};
 pub use registry::{Component, ComponentId, ComponentInfo, ComponentType, ComponentValue, Registry, Space};
 pub use transform::{Transform, degrees_from_rotation, rotation_from_degrees};

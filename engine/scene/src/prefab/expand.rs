@@ -136,15 +136,21 @@ impl Scene {
 fn copy_out(prefab: &Scene, source: Handle, instance: ObjectId) -> Body {
     let root = prefab.prefab_root();
     let mut body = Body { link: None, ..prefab.body(source) };
-    body.redirect(prefab.registry(), |target| {
-        prefab.find(target).map(|found| if Some(found) == root { instance } else { instance.part(target) })
-    });
+    redirect_into(&mut body, prefab, instance);
     // An object beside the root ends up under it, and should stay where the prefab shows it.
     if let Some(root) = root.filter(|&root| root != source && prefab.parent(source).is_none()) {
         let root_from_prefab = prefab.world(root).as_daffine3().inverse();
         body.transform = body.transform.rebased(root_from_prefab).0.canonical().unwrap_or(body.transform);
     }
     body
+}
+
+/// Points references to the prefab's objects at their counterparts in `instance`.
+pub(super) fn redirect_into(body: &mut Body, prefab: &Scene, instance: ObjectId) {
+    body.redirect(prefab.registry(), |target| {
+        let is_root = Some(prefab.find(target)?) == prefab.prefab_root();
+        Some(if is_root { instance } else { instance.part(target) })
+    });
 }
 
 /// The sources of the parts whose overrides differ, unless the difference changes the shape of the tree.

@@ -160,6 +160,14 @@ impl Override {
         }
     }
 
+    /// Takes on the overrides of an instance further out, which win.
+    pub fn absorb(&mut self, outer: &Override) {
+        for added in outer.0.keys().filter_map(|key| key.strip_prefix(Self::ADDED)) {
+            self.take(added, None);
+        }
+        self.amend(&outer.0, |_| true);
+    }
+
     /// Changes a copy of the source into what the instance shows.
     pub fn apply_to(&self, registry: &Registry, body: &mut Body) {
         for (key, value) in &self.0 {

@@ -4,11 +4,13 @@
 mod amend;
 mod expand;
 mod link;
+mod unpack;
 
 use std::{collections::BTreeMap, sync::Arc};
 
 pub use link::{Link, Override};
 use rustc_hash::FxHashSet;
+pub use unpack::Extract;
 
 use crate::{AssetRef, Handle, MAX_OBJECTS, ObjectId, ObjectPath, Scene};
 
@@ -60,6 +62,11 @@ impl Scene {
     /// The prefabs that the scene has instances of.
     pub fn prefab_paths(&self) -> impl Iterator<Item = &AssetRef> {
         self.prefabs.0.iter().filter(|(_, uses)| !uses.instances.is_empty()).map(|(path, _)| path)
+    }
+
+    /// Every prefab instance that the scene itself holds, in no particular order.
+    pub fn instances(&self) -> impl Iterator<Item = Handle> + '_ {
+        self.prefabs.0.values().flat_map(|uses| uses.instances.iter().copied())
     }
 
     /// What [`Scene::set_prefab`] was last given for that path.

@@ -235,6 +235,12 @@ impl Scene {
         self.nodes[handle.index()].anchor = parent.filter(|path| path.is_chain()).cloned().map(Arc::new);
     }
 
+    pub(crate) fn forget_prefab_of(&mut self, handle: Handle) {
+        let node = &mut self.nodes[handle.index()];
+        node.origin = None;
+        self.prefabs.relink(handle, node.link.take().as_deref(), None);
+    }
+
     fn set_local(&mut self, handle: Handle, transform: Transform) {
         if *self.transform(handle) != transform {
             self.locals[handle.index()] = transform;
