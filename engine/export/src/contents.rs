@@ -1,0 +1,46 @@
+//! Finds the project files that a scene needs.
+
+use std::collections::BTreeSet;
+
+use diorama_assets::{Assets, paths};
+use diorama_components::Model;
+use diorama_scene::{Reference, Scene};
+
+/// Inactive objects count too, since the game may turn them on.
+pub(crate) fn files_in_use(scene: &Scene, assets: &Assets, warnings: &mut Vec<String>) -> BTreeSet<String> {
+    for path in scene.prefab_paths() {
+        if let Some(Err(reason)) = scene.prefab(path) {
+            warnings.push(format!("The instances of {} are empty: {reason}", path.as_str()));
+        }
+    }
+
+    let models: BTreeSet<&str> = scene.iter::<Model>().map(|(_, model)| model.source.as_str()).collect();
+    assets.preload(&models);
+    let mut files = BTreeSet::new();
+    for reference in references(scene) {
+        if !models.contains(&*reference) {
+            files.insert(paths::normalize(&reference).unwrap_or(reference));
+            continue;
+        }
+        let model = assets.model(&reference);
+        match &model.problem {
+            Some(problem) => warnings.push(format!("{problem} The game shows a placeholder for it.")),
+            None => files.extend(model.files.iter().cloned()),
+        }
+        warnings.extend(model.warnings.iter().cloned());
+    }
+    files
+}
+
+fn references(scene: &Scene) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for object in scene.handles() {
+        let mut body = scene.body(object);
+        // The game gets instances already expanded, and needs no prefab file.
+        body.link = None;
+        body.visit_references(scene.registry(), Reference::Asset, &mut |path| {
+            found.insert(path.clone());
+        });
+    }
+    found
+}

@@ -1,0 +1,105 @@
+//! The output folder: what in it may be replaced, and the swap of the new export for the old.
+
+use std::{
+    ffi::OsStr,
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use diorama_game::pack::{DATA_FOLDER, MANIFEST_FILE, Manifest};
+use diorama_project::FileError;
+use tempfile::TempDir;
+
+use crate::ExportError;
+
+pub(crate) struct Destination {
+    folder: PathBuf,
+    executable: String,
+    /// The names in the folder that the previous export made.
+    previous: Vec<String>,
+    /// Inside the folder, so that renames stay on one file system.
+    work: TempDir,
+    /// Makes a second export to the folder wait, on systems that can lock a folder.
+    _lock: Option<File>,
+}
+
+impl Destination {
+    pub fn prepare(folder: &Path, executable: &str) -> Result<Destination, ExportError> {
+        let unwritable = |error| FileError::io(folder, "export into it", &error);
+        fs::create_dir_all(folder).map_err(unwritable)?;
+        let lock = File::open(folder).ok().filter(|file| file.lock().is_ok());
+
+        let previous = previous_export(folder)?;
+        for name in [DATA_FOLDER, executable] {
+            if folder.join(name).symlink_metadata().is_ok() && !previous.iter().any(|it| it == name) {
+                return Err(ExportError::InTheWay(folder.join(name)));
+            }
+        }
+        let work =
+            tempfile::Builder::new().prefix(".diorama-export-").tempdir_in(folder).map_err(unwritable)?;
+        for name in ["new", "old"] {
+            fs::create_dir(work.path().join(name)).map_err(unwritable)?;
+        }
+        Ok(Destination {
+            folder: folder.to_owned(),
+            executable: executable.into(),
+            previous,
+            work,
+            _lock: lock,
+        })
+    }
+
+    /// Where to write the new export.
+    pub fn staging(&self) -> PathBuf {
+        self.work.path().join("new")
+    }
+
+    /// Moves the previous export out and the new one in, or neither.
+    pub fn commit(self) -> Result<(), FileError> {
+        let (old, new) = (self.work.path().join("old"), self.staging());
+        let outgoing = self.previous.iter().map(|name| (self.folder.join(name), old.join(name)));
+        let incoming = [DATA_FOLDER, &self.executable].map(|name| (new.join(name), self.folder.join(name)));
+        let moves: Vec<(PathBuf, PathBuf)> = outgoing.chain(incoming).collect();
+        for (done, (from, to)) in moves.iter().enumerate() {
+            let Err(error) = fs::rename(from, to) else { continue };
+            if moves[..done].iter().rev().any(|(from, to)| fs::rename(to, from).is_err()) {
+                let kept = self.work.keep().join("old");
+                return Err(FileError::new(
+                    from,
+                    format!("{error}. The previous export is in {}", kept.display()),
+                ));
+            }
+            return Err(FileError::io(from, "move it", &error));
+        }
+        Ok(())
+    }
+}
+
+/// The executable comes first, so that it is never there without its data.
+fn previous_export(folder: &Path) -> Result<Vec<String>, ExportError> {
+    let Ok(manifest) = Manifest::read(folder) else { return Ok(Vec::new()) };
+    if let Some(stranger) = find_unlisted(&folder.join(DATA_FOLDER), &manifest)? {
+        return Err(ExportError::InTheWay(stranger));
+    }
+    let is_plain_name = Path::new(&manifest.executable).file_name() == Some(OsStr::new(&manifest.executable));
+    let executable = Some(manifest.executable).filter(|name| is_plain_name && folder.join(name).is_file());
+    Ok(executable.into_iter().chain([DATA_FOLDER.to_owned()]).collect())
+}
+
+/// A file in the data folder that someone else put there.
+fn find_unlisted(data: &Path, manifest: &Manifest) -> Result<Option<PathBuf>, FileError> {
+    let mut folders = vec![String::new()];
+    while let Some(prefix) = folders.pop() {
+        let unreadable = |error| FileError::io(data.join(&prefix), "read it", &error);
+        for entry in fs::read_dir(data.join(&prefix)).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let path = format!("{prefix}{}", entry.file_name().display());
+            if entry.file_type().map_err(unreadable)?.is_dir() {
+                folders.push(path + "/");
+            } else if path != MANIFEST_FILE && !manifest.files.contains_key(&path) {
+                return Ok(Some(entry.path()));
+            }
+        }
+    }
+    Ok(None)
+}

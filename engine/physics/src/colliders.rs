@@ -1,0 +1,114 @@
+//! Keeps a simulated collider for each enabled `Collider`, on the nearest body at or above its object.
+
+use diorama_components::{BodyKind, Collider};
+use diorama_scene::{Handle, ObjectId, Scene};
+use rapier3d::prelude::{
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, PairFilterContext, PhysicsHooks,
+    Pose, SolverFlags,
+};
+
+use crate::{Physics, frame, shapes::Recipe};
+
+pub(crate) struct Solid {
+    pub id: ObjectId,
+    simulated: ColliderHandle,
+    recipe: Recipe,
+}
+
+impl Physics {
+    pub(crate) fn update_solid(&mut self, scene: &Scene, object: Handle, models_changed: bool) {
+        let Some(settings) = scene.get::<Collider>(object).filter(|_| scene.is_enabled(object)) else {
+            return self.remove_solid(object);
+        };
+        let mut lineage = std::iter::once(object).chain(scene.ancestors(object));
+        let owner = lineage.find_map(|owner| Some((owner, self.bodies.get(&owner)?)));
+        let parent = owner.map(|(_, body)| body.simulated);
+        let is_dynamic = owner.is_some_and(|(_, body)| body.settings.kind == BodyKind::Dynamic);
+        let is_carried = owner.is_some_and(|(_, body)| body.is_carried);
+
+        let (recipe, mut pose) = match self.shapes.fit(scene, object, settings, is_dynamic) {
+            Ok(fitted) => fitted,
+            Err(problem) => {
+                self.problems.report(scene, object, problem);
+                return self.remove_solid(object);
+            }
+        };
+        let tolerance = 1e-6 * (1.0 + pose.translation.abs().max_element());
+        if let Some((owner, _)) = owner {
+            pose = frame::pose_of(scene, owner).inverse() * pose;
+        }
+
+        // Contacts remember their friction, so a new surface takes a new collider.
+        let (friction, bounce) = (settings.friction.clamp(0.0, 1e3), settings.bounce.clamp(0.0, 1.0));
+        let reusable = self.solids.get(&object).filter(|solid| {
+            let current = self
+                .world
+                .colliders
+                .get(solid.simulated)
+                .map(|it| (it.parent(), it.friction(), it.restitution()));
+            !models_changed && solid.recipe == recipe && current == Some((parent, friction, bounce))
+        });
+        let handle = match reusable {
+            Some(solid) => solid.simulated,
+            None => {
+                self.remove_solid(object);
+                let (shape, problem) = self.shapes.build(&recipe);
+                problem.inspect(|&problem| self.problems.report(scene, object, problem));
+                let builder = ColliderBuilder::new(shape)
+                    .position(pose)
+                    .density(0.0)
+                    .friction(friction)
+                    .restitution(bounce)
+                    // Ice is slippery, and a ball bounces, whatever they meet.
+                    .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+                    .restitution_combine_rule(CoefficientCombineRule::Max);
+                let simulated = self.world.insert_collider(builder, parent);
+                self.solids.insert(object, Solid { id: scene.id(object), simulated, recipe });
+                simulated
+            }
+        };
+
+        let simulated = &mut self.world.colliders[handle];
+        match simulated.position_wrt_parent() {
+            // Moving a whole body changes this pose only by rounding, which should not disturb its contacts.
+            Some(old) if !is_near(old, &pose, tolerance) => simulated.set_position_wrt_parent(pose),
+            None if *simulated.position() != pose => simulated.set_position(pose),
+            _ => {}
+        }
+        simulated.set_active_hooks(if is_carried {
+            ActiveHooks::FILTER_CONTACT_PAIRS
+        } else {
+            ActiveHooks::empty()
+        });
+    }
+
+    fn remove_solid(&mut self, object: Handle) {
+        if let Some(solid) = self.solids.remove(&object) {
+            self.world.remove_collider(solid.simulated);
+        }
+    }
+}
+
+fn is_near(a: &Pose, b: &Pose, tolerance: f32) -> bool {
+    a.translation.abs_diff_eq(b.translation, tolerance) && a.rotation.abs_diff_eq(b.rotation, 1e-6)
+}
+
+/// Keeps a carried body from touching what carries it: each would move the other on for ever.
+pub(crate) struct CarrierFilter<'a>(pub &'a Scene);
+
+impl PhysicsHooks for CarrierFilter<'_> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [first, second] = [pair.rigid_body1, pair.rigid_body2].map(|handle| {
+            let body = &pair.bodies[handle?];
+            Some((self.0.handle_at(body.user_data as usize)?, body.is_dynamic()))
+        });
+        let is_carrying = match (first, second) {
+            (Some((carrier, true)), Some((carried, false)))
+            | (Some((carried, false)), Some((carrier, true))) => {
+                self.0.ancestors(carried).any(|ancestor| ancestor == carrier)
+            }
+            _ => false,
+        };
+        (!is_carrying).then(SolverFlags::default)
+    }
+}

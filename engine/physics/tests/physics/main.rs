@@ -1,0 +1,6 @@
+mod corpus;
+mod edits;
+mod hierarchy;
+mod motion;
+mod run;
+mod shapes;
