@@ -3,7 +3,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use crate::{FileError, SETTINGS_FILE, Settings, settings::SCHEMA_FILE, write_atomically};
+use crate::{FileError, Problem, SETTINGS_FILE, Settings, settings::SCHEMA_FILE, write_atomically};
 
 pub const SCENE_SUFFIX: &str = ".scene.json";
 pub const PREFAB_SUFFIX: &str = ".prefab.json";
@@ -13,6 +13,8 @@ pub const PREFAB_SUFFIX: &str = ".prefab.json";
 pub struct Project {
     root: PathBuf,
     pub settings: Settings,
+    /// The values of `project.json` that were passed over for their defaults.
+    pub settings_problems: Vec<Problem>,
 }
 
 impl Project {
@@ -26,11 +28,12 @@ impl Project {
                 format!("it is not a Diorama project: it has no {SETTINGS_FILE}"),
             ));
         }
-        let mut settings = Settings::read(&root.join(SETTINGS_FILE))?;
+        let file = Settings::read(&root.join(SETTINGS_FILE))?;
+        let mut settings = file.value().clone();
         if settings.name.trim().is_empty() {
             settings.name = folder_name(&root);
         }
-        Ok(Project { root, settings })
+        Ok(Project { root, settings, settings_problems: file.problems().to_vec() })
     }
 
     /// The nearest folder at or above `start` that is a project.
@@ -53,10 +56,8 @@ impl Project {
             write_atomically(&root.join(name), text.as_bytes())?;
         }
         let name = folder_name(&fs::canonicalize(root).unwrap_or_else(|_| root.to_owned()));
-        write_atomically(
-            &root.join(SETTINGS_FILE),
-            Settings { name, ..Settings::default() }.to_text().as_bytes(),
-        )?;
+        let text = Settings::starter_text(&name).map_err(|cause| FileError::new(root, cause))?;
+        write_atomically(&root.join(SETTINGS_FILE), text.as_bytes())?;
         let project = Project::open(root)?;
         project.write_schema()?;
         Ok(project)
@@ -64,7 +65,7 @@ impl Project {
 
     /// Writes the schema that `project.json` points text editors to, unless it is current.
     pub fn write_schema(&self) -> Result<(), FileError> {
-        let (path, text) = (self.root.join(SCHEMA_FILE), Settings::schema_text());
+        let (path, text) = (self.root.join(SCHEMA_FILE), diorama_config::schema_text::<Settings>());
         if fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
             return Ok(());
         }

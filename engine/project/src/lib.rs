@@ -4,6 +4,7 @@ mod files;
 mod folder;
 mod settings;
 
+pub use diorama_config::Problem;
 pub use files::{FileError, MAX_TEXT_BYTES, read_text, read_text_if_present, write_atomically};
 pub use folder::{PREFAB_SUFFIX, Project, SCENE_SUFFIX, display_name, is_scene_or_prefab};
-pub use settings::{SETTINGS_FILE, Settings};
+pub use settings::{SETTINGS_FILE, Settings, WindowSettings};

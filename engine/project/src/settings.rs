@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use diorama_scene::{Field, json};
+use diorama_config::ConfigFile;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,6 @@ use crate::{FileError, read_text};
 
 pub const SETTINGS_FILE: &str = "project.json";
 pub(crate) const SCHEMA_FILE: &str = ".diorama/project.schema.json";
-const VERSION: u64 = 1;
 
 /// The settings of a Diorama project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,45 +19,54 @@ pub struct Settings {
     pub name: String,
     /// The scene that opens first and that the exported game plays.
     pub main_scene: String,
+    /// The window that the exported game opens.
+    pub window: WindowSettings,
+    /// The tags offered for objects, besides those already in use.
+    pub tags: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct WindowSettings {
+    /// The width that the window starts with.
+    #[schemars(range(min = 160, max = 8192), extend("unit" = "px"))]
+    pub width: u32,
+    /// The height that the window starts with.
+    #[schemars(range(min = 120, max = 8192), extend("unit" = "px"))]
+    pub height: u32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { version: VERSION, name: String::new(), main_scene: "scenes/main.scene.json".into() }
+        Settings {
+            version: 1,
+            name: String::new(),
+            main_scene: "scenes/main.scene.json".into(),
+            window: WindowSettings::default(),
+            tags: Vec::new(),
+        }
+    }
+}
+
+impl Default for WindowSettings {
+    fn default() -> Self {
+        WindowSettings { width: 1280, height: 720 }
     }
 }
 
 impl Settings {
-    /// Keys that this version does not know are ignored, and stay in the file.
-    pub fn read(path: &Path) -> Result<Settings, FileError> {
-        let text = read_text(path)?;
-        let in_file = |error| FileError::new(path, error);
-        let members: json::Object = json::parse(&text).map_err(in_file)?;
-        if let Some(newer) =
-            members.get("version").and_then(|it| it.as_u64()).filter(|&version| version > VERSION)
-        {
-            let place = text.find("\"version\"").map_or(&*text, |start| &text[start..]);
-            let message = format!(
-                "a newer Diorama saved this project in format version {newer}, and this one reads up to version \
-                 {VERSION}: update Diorama"
-            );
-            return Err(in_file(json::TextError::at(&text, place, message)));
+    pub fn read(path: &Path) -> Result<ConfigFile<Settings>, FileError> {
+        ConfigFile::parse(&read_text(path)?).map_err(|error| FileError::new(path, error))
+    }
+
+    /// The `project.json` of a new project.
+    pub(crate) fn starter_text(name: &str) -> Result<String, String> {
+        let mut text = ConfigFile::<Settings>::starter_text(SCHEMA_FILE);
+        for (key, value) in [("name", name), ("main_scene", &Settings::default().main_scene)] {
+            text = ConfigFile::<Settings>::parse(&text)
+                .map_err(|error| error.to_string())?
+                .with(key, value.into())?;
         }
-        json::parse(&text).map_err(|mut error| {
-            let shape = Field::of::<Settings>("");
-            let wrong = members.iter().find_map(|(key, value)| shape.member(key)?.check(key, value).err());
-            error.message = wrong.unwrap_or(error.message);
-            in_file(error)
-        })
-    }
-
-    pub(crate) fn to_text(&self) -> String {
-        let mut members = json::Object::from_iter([("$schema".to_owned(), SCHEMA_FILE.into())]);
-        members.extend(json::to_value(self).as_object().cloned().unwrap_or_default());
-        json::to_text(&members)
-    }
-
-    pub(crate) fn schema_text() -> String {
-        json::to_text(&schemars::schema_for!(Settings))
+        Ok(text)
     }
 }

@@ -18,11 +18,17 @@ impl TextError {
         Fault::at(part, message).locate(text)
     }
 
+    /// The first conflict marker that git left in `text`, if there is one.
+    pub fn merge_conflict(text: &str) -> Option<TextError> {
+        let marker = text.lines().find(|line| line.starts_with("<<<<<<<"))?;
+        let advice = "Merge conflict: git left both versions here. Keep one and delete the marker lines";
+        Some(TextError::at(text, marker, advice))
+    }
+
     /// Explains why `text` is not JSON, looking first for the two commonest reasons.
     pub(crate) fn syntax(text: &str, error: &serde_json::Error) -> TextError {
-        if let Some(marker) = text.lines().find(|line| line.starts_with("<<<<<<<")) {
-            let advice = "Merge conflict: git left both versions here. Keep one and delete the marker lines";
-            return TextError::at(text, marker, advice);
+        if let Some(conflict) = TextError::merge_conflict(text) {
+            return conflict;
         }
         if text.trim().is_empty() {
             return TextError::at(text, text, "the file is empty");

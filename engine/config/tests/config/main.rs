@@ -1,0 +1,3 @@
+mod changing;
+mod preferences;
+mod reading;
