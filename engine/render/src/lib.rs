@@ -17,6 +17,7 @@ mod renderer;
 mod scene_view;
 mod stats;
 mod target;
+mod tints;
 mod view;
 
 pub use blit::Presenter;
@@ -24,7 +25,7 @@ pub use capture::{render_image, render_png};
 pub use error::RenderError;
 pub use gpu::{Gpu, GpuError, NO_ADAPTER_ADVICE, device_descriptor};
 pub use mirror::Hit;
-pub use overlays::{Line, Overlays};
+pub use overlays::{Ghost, Grid, GridPlane, Line, Overlays, Shading};
 pub use renderer::Renderer;
 pub use scene_view::active_camera;
 pub use stats::Stats;

@@ -1,11 +1,13 @@
 use diorama_assets::Assets;
 use diorama_geometry::{Aabb, Ray};
 use diorama_scene::{Handle, Scene};
+use glam::{Vec2, Vec3};
 use wgpu::{Device, Queue};
 
 use crate::draw_list::DrawList;
 use crate::mirror::{Frustum, Mirror};
 use crate::passes::{Frame, Passes};
+use crate::tints::Tints;
 use crate::{Hit, Overlays, Stats, Target, View};
 
 /// Keeps a GPU copy of one scene at a time, and draws it from any number of views.
@@ -18,6 +20,7 @@ pub struct Renderer {
     /// The view, aspect and mirror revision that `visible` was made for.
     culled_for: Option<(View, f32, u64)>,
     selected: DrawList,
+    tints: Tints,
     stats: Stats,
 }
 
@@ -31,6 +34,7 @@ impl Renderer {
             visible: DrawList::new(device),
             culled_for: None,
             selected: DrawList::new(device),
+            tints: Tints::new(device),
             stats: Stats::default(),
             device: device.clone(),
             queue: queue.clone(),
@@ -41,6 +45,17 @@ impl Renderer {
     /// game's copy, it compares every object and uploads those that differ. Loads models as it meets them.
     pub fn sync(&mut self, scene: &Scene, assets: &Assets) {
         self.mirror.sync(scene, assets, &mut self.stats);
+    }
+
+    /// Leaves exactly these objects, without their descendants, out of pictures and queries. Their lights
+    /// stay on. Objects that were hidden already cost a look-up, and nothing is uploaded.
+    pub fn set_hidden(&mut self, handles: impl IntoIterator<Item = Handle>) {
+        self.mirror.set_hidden(handles.into_iter().collect());
+    }
+
+    /// Adds one object to the hidden ones, or takes it out.
+    pub fn set_object_hidden(&mut self, handle: Handle, is_hidden: bool) {
+        self.mirror.set_object_hidden(handle, is_hidden);
     }
 
     /// Draws the scene as of the last `sync`, and submits the work.
@@ -66,6 +81,8 @@ impl Renderer {
         }
         self.stats.frame_bytes_uploaded +=
             self.selected.rebuild(&self.device, &self.queue, &self.mirror, view, &slots);
+        self.stats.frame_bytes_uploaded +=
+            self.tints.rebuild(&self.device, &self.queue, &mut self.mirror, &frustum, overlays);
 
         let frame = Frame {
             target,
@@ -75,6 +92,7 @@ impl Renderer {
             visible: &self.visible,
             selected: &self.selected,
             selection_bounds,
+            tints: &self.tints,
             lights: &self.mirror.lights.reaching(&frustum),
         };
         self.passes.run(&frame, &mut self.stats);
@@ -88,6 +106,32 @@ impl Renderer {
     /// The nearest hit on an object that `accept` takes. It tests no triangles beyond that hit.
     pub fn pick_nearest(&self, ray: &Ray, accept: impl Fn(Handle) -> bool) -> Option<Hit> {
         self.mirror.pick_nearest(ray, accept)
+    }
+
+    /// The drawn objects with a triangle in a rectangle of the picture, covered or not, in order of id.
+    /// Its corners are given from −1 to 1 with +Y up, and may be any two opposite ones.
+    pub fn objects_in_rect(&self, view: &View, aspect: f32, ndc_min: Vec2, ndc_max: Vec2) -> Vec<Handle> {
+        let (min, max) = (ndc_min.min(ndc_max), ndc_min.max(ndc_max));
+        self.mirror.objects_in(&Frustum::of_rect(view.clip_from_world(aspect), min, max))
+    }
+
+    /// Of the objects that `accept` takes, the vertex that shows nearest to `ndc` within an ellipse around
+    /// it. A vertex that those objects cover is chosen only when none nearby is in sight.
+    pub fn nearest_vertex(
+        &self,
+        view: &View,
+        aspect: f32,
+        ndc: Vec2,
+        radius_ndc: Vec2,
+        accept: impl Fn(Handle) -> bool,
+    ) -> Option<Vec3> {
+        self.mirror.nearest_vertex(view, aspect, ndc, radius_ndc.abs(), accept)
+    }
+
+    /// The world box around all that is drawn; empty if nothing is. It costs what has moved since it was
+    /// last asked for.
+    pub fn scene_bounds(&self) -> Aabb {
+        self.mirror.whole_bounds()
     }
 
     /// The world box around an object's model, if it is drawn.

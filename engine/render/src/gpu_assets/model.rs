@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use diorama_assets::ModelAsset;
@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use wgpu::{Buffer, BufferUsages, Device};
 
+use super::edges::edges;
 use super::material::{GpuMaterial, Materials};
 use crate::buffer::filled_buffer;
 use crate::mirror::rows;
@@ -64,7 +65,8 @@ pub(crate) struct GpuPart {
 pub(crate) struct GpuMesh {
     pub vertices: Buffer,
     pub indices: Buffer,
-    pub index_count: u32,
+    source: Arc<Mesh>,
+    edges: Arc<OnceLock<Option<Buffer>>>,
 }
 
 impl GpuModel {
@@ -112,7 +114,7 @@ impl GpuModel {
 }
 
 impl GpuMesh {
-    fn new(device: &Device, mesh: &Mesh) -> Option<Self> {
+    fn new(device: &Device, mesh: &Arc<Mesh>) -> Option<Self> {
         let larger_buffer = (mesh.positions.len() * size_of::<Vertex>()).max(size_of_val(&mesh.indices[..]));
         if larger_buffer as u64 > device.limits().max_buffer_size {
             return None;
@@ -130,7 +132,22 @@ impl GpuMesh {
         Some(Self {
             vertices: filled_buffer(device, &vertices.collect::<Vec<_>>(), BufferUsages::VERTEX),
             indices: filled_buffer(device, &mesh.indices, BufferUsages::INDEX),
-            index_count: mesh.indices.len() as u32,
+            source: mesh.clone(),
+            edges: Arc::default(),
         })
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.source.triangle_count()
+    }
+
+    /// The indices of its wireframe, made when first asked for. `None` if no buffer can hold them.
+    pub fn edges(&self, device: &Device) -> Option<&Buffer> {
+        let upload = || {
+            let edges = edges(&self.source);
+            let fits = (1..=device.limits().max_buffer_size).contains(&(size_of_val(&edges[..]) as u64));
+            fits.then(|| filled_buffer(device, &edges, BufferUsages::INDEX))
+        };
+        self.edges.get_or_init(upload).as_ref()
     }
 }

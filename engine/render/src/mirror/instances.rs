@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use diorama_components::Material;
+use diorama_scene::Color;
 use glam::{Affine3A, Mat4};
 use wgpu::{Buffer, BufferUsages, Device, Queue};
 
@@ -10,7 +11,7 @@ use crate::buffer::{empty_buffer, filled_buffer};
 /// `Instance` in `mesh.wgsl`.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Instance {
+pub(crate) struct Instance {
     world_from_model_rows: [[f32; 4]; 3],
     /// Linear.
     base_color: [u16; 4],
@@ -42,9 +43,19 @@ impl Instance {
         }
     }
 
+    pub fn tinted(world_from_model: &Affine3A, color: [f32; 4]) -> Self {
+        Self::new(world_from_model, Some(&Material { base_color: Some(Color(color)), ..Material::default() }))
+    }
+
     pub fn is_see_through(&self) -> bool {
         self.base_color[3] < u16::MAX
     }
+}
+
+/// How many fit in one of the device's buffers.
+pub(crate) fn max_instances(device: &Device) -> u64 {
+    let limits = device.limits();
+    limits.max_buffer_size.min(limits.max_storage_buffer_binding_size) / INSTANCE_BYTES
 }
 
 /// The top three rows, which shaders read as a `mat3x4f` and multiply from the left.
@@ -65,14 +76,13 @@ pub(super) struct Instances {
 
 impl Instances {
     pub fn new(device: &Device, queue: &Queue) -> Self {
-        let limits = device.limits();
         Self {
             device: device.clone(),
             queue: queue.clone(),
             values: Vec::new(),
             dirty: Vec::new(),
             buffer: empty_buffer(device, INSTANCE_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
-            max_slots: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size) / INSTANCE_BYTES,
+            max_slots: max_instances(device),
         }
     }
 

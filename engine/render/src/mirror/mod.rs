@@ -5,6 +5,7 @@ mod instances;
 mod lights;
 mod octree;
 mod picking;
+mod regions;
 
 use diorama_assets::Assets;
 use diorama_components::{Light, Material, Model};
@@ -14,8 +15,8 @@ use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
 pub(crate) use frustum::Frustum;
-pub(crate) use instances::rows;
-use instances::{Instance, Instances};
+use instances::Instances;
+pub(crate) use instances::{Instance, max_instances, rows};
 pub(crate) use lights::GpuLight;
 use lights::Lights;
 use octree::Octree;
@@ -28,7 +29,9 @@ use crate::gpu_assets::{ModelId, Models};
 pub(crate) struct Mirror {
     objects: Vec<Option<Object>>,
     instances: Instances,
+    /// The objects that can be seen and picked.
     octree: Octree,
+    hidden: FxHashSet<Handle>,
     pub models: Models,
     pub lights: Lights,
     over_limit: FxHashSet<u32>,
@@ -53,6 +56,7 @@ impl Mirror {
             objects: Vec::new(),
             instances: Instances::new(device, queue),
             octree: Octree::default(),
+            hidden: FxHashSet::default(),
             models: Models::new(device, queue),
             lights: Lights::default(),
             over_limit: FxHashSet::default(),
@@ -91,6 +95,21 @@ impl Mirror {
         stats.objects_over_limit = self.over_limit.len();
     }
 
+    pub fn set_hidden(&mut self, wanted: FxHashSet<Handle>) {
+        for handle in wanted.symmetric_difference(&self.hidden).copied().collect::<Vec<_>>() {
+            self.set_object_hidden(handle, wanted.contains(&handle));
+        }
+    }
+
+    pub fn set_object_hidden(&mut self, handle: Handle, is_hidden: bool) {
+        let differs = if is_hidden { self.hidden.insert(handle) } else { self.hidden.remove(&handle) };
+        let slot = handle.index() as u32;
+        if let Some(object) = self.object(slot).filter(|object| differs && object.handle == handle) {
+            self.index(handle, object.model, &self.world_from_model(slot));
+            self.revision += 1;
+        }
+    }
+
     /// Changes whenever what is drawn does, lights aside.
     pub fn revision(&self) -> u64 {
         self.revision
@@ -107,6 +126,10 @@ impl Mirror {
     pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
         let slot = handle.index() as u32;
         self.object(slot).filter(|object| object.handle == handle).and_then(|_| self.octree.bounds(slot))
+    }
+
+    pub fn whole_bounds(&self) -> Aabb {
+        self.octree.whole_bounds()
     }
 
     pub fn instance_buffer(&self) -> &wgpu::Buffer {
@@ -178,13 +201,17 @@ impl Mirror {
         if self.instances.set(slot, instance) {
             self.revision += 1;
         }
-        let bounds = self.models.get(model).asset.bounds.transformed(&world);
-        if bounds.is_finite() {
-            self.octree.set(slot, bounds);
-        } else {
-            self.octree.remove(slot);
-        }
+        self.index(handle, model, &world);
         let mirrored = world.matrix3.determinant() < 0.0;
         Some(Object { handle, id: scene.id(handle), model, mirrored, see_through: instance.is_see_through() })
+    }
+
+    fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {
+        let bounds = self.models.get(model).asset.bounds.transformed(world);
+        if bounds.is_finite() && !self.hidden.contains(&handle) {
+            self.octree.set(handle.index() as u32, bounds);
+        } else {
+            self.octree.remove(handle.index() as u32);
+        }
     }
 }

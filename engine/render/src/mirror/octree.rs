@@ -3,6 +3,8 @@
 //! A box belongs to a cell that holds its centre and is no smaller than it, so it never reaches more than
 //! half a cell past the cell's walls. Placing one needs no rebalancing, and a small move stays in its cell.
 
+use std::sync::OnceLock;
+
 use diorama_geometry::Aabb;
 use glam::Vec3;
 
@@ -33,6 +35,8 @@ struct Cell {
     /// Once set, boxes that are small enough go to the children.
     is_split: bool,
     items: Vec<Item>,
+    /// Around every box here and below. Worked out on demand, and never known without the children's.
+    contents: OnceLock<Aabb>,
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +86,7 @@ impl Octree {
             let cell = &mut self.cells[place.cell as usize];
             if cell.holds(&bounds) && !cell.passes_down(&bounds) {
                 cell.items[place.item as usize].bounds = bounds;
-                return;
+                return self.forget_contents(place.cell);
             }
             self.remove(slot);
         }
@@ -102,6 +106,7 @@ impl Octree {
             self.places[moved.slot as usize] = place;
         }
         self.places[slot as usize] = NOWHERE;
+        self.forget_contents(place.cell);
         self.recent = self.prune(place.cell);
     }
 
@@ -122,6 +127,27 @@ impl Octree {
         tested
     }
 
+    /// Around every box. It looks only at the cells that have changed since the last call.
+    pub fn whole_bounds(&self) -> Aabb {
+        self.contents(ROOT)
+    }
+
+    /// Recurses at most as deep as the tree's 22 levels.
+    fn contents(&self, index: u32) -> Aabb {
+        let cell = &self.cells[index as usize];
+        *cell.contents.get_or_init(|| {
+            let below =
+                cell.children.iter().filter(|&&child| child != NO_CHILD).map(|&child| self.contents(child));
+            cell.items.iter().map(|item| item.bounds).chain(below).fold(Aabb::EMPTY, Aabb::union)
+        })
+    }
+
+    fn forget_contents(&mut self, mut index: u32) {
+        while self.cells[index as usize].contents.take().is_some() {
+            index = self.cells[index as usize].parent;
+        }
+    }
+
     fn place(&self, slot: u32) -> Option<Place> {
         self.places.get(slot as usize).copied().filter(|&place| place != NOWHERE)
     }
@@ -131,6 +157,7 @@ impl Octree {
         while self.cells[index as usize].passes_down(&item.bounds) {
             index = self.child_towards(index, item.bounds.center());
         }
+        self.forget_contents(index);
         let cell = &mut self.cells[index as usize];
         self.places[item.slot as usize] = Place { cell: index, item: cell.items.len() as u32 };
         cell.items.push(item);
@@ -156,6 +183,7 @@ impl Octree {
             });
             self.cells[child as usize] = Cell { center, half_side, parent, ..Cell::default() };
             self.cells[parent as usize].children[octant] = child;
+            self.forget_contents(parent);
         }
         self.cells[parent as usize].children[octant]
     }
@@ -208,6 +236,7 @@ mod tests {
                 None => tree.remove(slot as u32),
             }
             assert_eq!(tree.bounds(slot as u32), bounds);
+            assert_eq!(tree.whole_bounds(), plain.into_iter().flatten().fold(Aabb::EMPTY, Aabb::union));
             if step % 20 == 0 {
                 let wanted = random_box(&mut random);
                 let overlaps =

@@ -5,7 +5,10 @@ use glam::{Vec2, Vec3};
 use wgpu::{BufferBindingType, BufferUsages, Device, Queue, ShaderStages};
 
 use super::{Frame, bind_group, bind_group_layout, buffer_binding};
+use crate::GridPlane;
 use crate::buffer::ListBuffer;
+
+const MIN_GRID_STEP: f32 = 1e-4;
 
 /// `Frame` in `frame.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -21,7 +24,13 @@ struct FrameUniform {
     half_up: Vec3,
     far: f32,
     size_px: Vec2,
-    padding: Vec2,
+    grid_axes: [u32; 2],
+    grid_color: [f32; 4],
+    background: [[f32; 4]; 2],
+    grid_step: f32,
+    grid_fade_radius: f32,
+    has_background: u32,
+    padding: u32,
 }
 
 /// `Line` in `lines.wgsl`.
@@ -32,16 +41,21 @@ struct GpuLine {
     to: Vec3,
     color: [f32; 4],
     width_px: f32,
+    halo_px: f32,
+    on_top: u32,
 }
 
 pub(super) const LINE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<GpuLine>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32],
+    attributes: &wgpu::vertex_attr_array![
+        0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32, 4 => Float32, 5 => Uint32
+    ],
 };
 
 pub(super) struct Inputs {
     pub layout: wgpu::BindGroupLayout,
+    /// Those on top come last.
     pub lines: ListBuffer,
     uniform: ListBuffer,
     lights: ListBuffer,
@@ -65,7 +79,8 @@ impl Inputs {
 
     /// Returns the number of bytes uploaded.
     pub fn upload(&mut self, device: &Device, queue: &Queue, frame: &Frame) -> usize {
-        let Frame { view, target, .. } = frame;
+        let Frame { view, target, overlays, .. } = frame;
+        let grid = overlays.grid.unwrap_or_default();
         let (half, (near, far)) = (view.half_size(target.aspect()), view.depth_range());
         let uniform = FrameUniform {
             clip_from_world: view.clip_from_world(target.aspect()).to_cols_array(),
@@ -78,14 +93,26 @@ impl Inputs {
             half_up: view.world_from_view.transform_vector3(Vec3::Y * half.y),
             far,
             size_px: Vec2::new(target.width() as f32, target.height() as f32),
-            padding: Vec2::ZERO,
+            grid_axes: match grid.plane {
+                GridPlane::XZ => [0, 2],
+                GridPlane::XY => [0, 1],
+                GridPlane::YZ => [1, 2],
+            },
+            grid_color: grid.color,
+            background: overlays.background.unwrap_or_default(),
+            grid_step: grid.step.max(MIN_GRID_STEP),
+            grid_fade_radius: grid.fade_radius.max(MIN_GRID_STEP),
+            has_background: overlays.background.is_some().into(),
+            padding: 0,
         };
-        let lines = frame.overlays.lines.iter();
-        let lines = lines.map(|line| GpuLine {
+        let layer = |on_top| overlays.lines.iter().filter(move |line| line.on_top == on_top);
+        let lines = layer(false).chain(layer(true)).map(|line| GpuLine {
             from: line.from,
             to: line.to,
             color: line.color,
             width_px: line.width_px,
+            halo_px: line.halo.into(),
+            on_top: line.on_top.into(),
         });
         self.uniform.set(device, queue, &[uniform])
             + self.lights.set(device, queue, frame.lights)

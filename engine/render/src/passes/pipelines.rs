@@ -15,18 +15,37 @@ use crate::target::{DEPTH_FORMAT, MASK_FORMAT, SCENE_FORMAT};
 pub(super) enum Pipeline {
     Surface {
         features: Features,
-        blended: bool,
+        look: Look,
         mirrored: bool,
     },
     /// Marks the selection: everywhere, or only where nothing hides it.
     Mask {
         only_visible: bool,
     },
-    Sky,
-    Grid,
-    Lines {
-        hidden: bool,
+    Wire {
+        tinted: bool,
     },
+    Sky,
+    Grid {
+        on_surfaces: bool,
+    },
+    Lines(LinePart),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Look {
+    Opaque,
+    Blended,
+    /// Blended, in the instance's colour and a light of its own.
+    Tinted,
+    DepthOnly,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum LinePart {
+    Hidden,
+    Halo,
+    Core,
 }
 
 const MESH_BUFFERS: [wgpu::VertexBufferLayout; 2] = [
@@ -95,7 +114,7 @@ impl Pipelines {
         };
         let (mesh_layout, device) = (Some(&self.mesh_layout), &self.device);
         match pipeline {
-            Pipeline::Surface { features, blended, mirrored } => Recipe {
+            Pipeline::Surface { features, look, mirrored } => Recipe {
                 layout: mesh_layout,
                 buffers: &MESH_BUFFERS,
                 switches: &[
@@ -103,14 +122,22 @@ impl Pipelines {
                     ("DETAIL_MAPS", features.detail_maps),
                     ("MASKED", features.masked),
                     ("UNLIT", features.unlit),
+                    ("TINTED", matches!(look, Look::Tinted | Look::DepthOnly)),
                 ],
                 primitive: wgpu::PrimitiveState {
                     front_face: if mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
                     cull_mode: (!features.double_sided).then_some(wgpu::Face::Back),
                     ..Default::default()
                 },
-                depth: depth(GreaterEqual, !blended),
-                color: if blended { blending(SCENE_FORMAT) } else { SCENE_FORMAT.into() },
+                depth: depth(GreaterEqual, matches!(look, Look::Opaque | Look::DepthOnly)),
+                color: match look {
+                    Look::Opaque => SCENE_FORMAT.into(),
+                    Look::Blended | Look::Tinted => blending(SCENE_FORMAT),
+                    Look::DepthOnly => wgpu::ColorTargetState {
+                        write_mask: wgpu::ColorWrites::empty(),
+                        ..SCENE_FORMAT.into()
+                    },
+                },
                 ..overlay
             }
             .build(device),
@@ -130,16 +157,29 @@ impl Pipelines {
                 }
                 .build(device)
             }
+            Pipeline::Wire { tinted } => Recipe {
+                layout: mesh_layout,
+                buffers: &MESH_BUFFERS,
+                switches: &[("TINTED", tinted)],
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::LineList,
+                    ..Default::default()
+                },
+                ..overlay
+            }
+            .build(device),
             Pipeline::Sky => Recipe { color: SCENE_FORMAT.into(), ..overlay }.build(device),
-            Pipeline::Grid => overlay.build(device),
-            Pipeline::Lines { hidden } => Recipe {
+            Pipeline::Grid { on_surfaces } => {
+                Recipe { switches: &[("ON_SURFACES", on_surfaces)], ..overlay }.build(device)
+            }
+            Pipeline::Lines(part) => Recipe {
                 buffers: &[LINE_LAYOUT],
-                switches: &[("HIDDEN", hidden)],
+                switches: &[("HIDDEN", part == LinePart::Hidden), ("HALO", part == LinePart::Halo)],
                 primitive: wgpu::PrimitiveState {
                     topology: wgpu::PrimitiveTopology::TriangleStrip,
                     ..Default::default()
                 },
-                depth: depth(if hidden { Less } else { GreaterEqual }, false),
+                depth: depth(if part == LinePart::Hidden { Less } else { GreaterEqual }, false),
                 ..overlay
             }
             .build(device),
@@ -153,8 +193,9 @@ fn module(device: &Device, pipeline: Pipeline) -> ShaderModule {
             shader!(device, "common", "frame", "atmosphere", "lighting", "mesh", "surface")
         }
         Pipeline::Mask { .. } => shader!(device, "common", "frame", "mesh", "mask"),
+        Pipeline::Wire { .. } => shader!(device, "common", "frame", "mesh", "wire"),
         Pipeline::Sky => shader!(device, "common", "frame", "fullscreen", "atmosphere", "sky"),
-        Pipeline::Grid => shader!(device, "common", "frame", "fullscreen", "grid"),
-        Pipeline::Lines { .. } => shader!(device, "common", "frame", "lines"),
+        Pipeline::Grid { .. } => shader!(device, "common", "frame", "fullscreen", "grid"),
+        Pipeline::Lines(_) => shader!(device, "common", "frame", "lines"),
     }
 }

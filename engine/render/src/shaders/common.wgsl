@@ -1,3 +1,5 @@
+const LUMA = vec3f(0.2126, 0.7152, 0.0722);
+
 fn linear_from_srgb(color: vec3f) -> vec3f {
     return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
 }

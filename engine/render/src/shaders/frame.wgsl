@@ -11,6 +11,15 @@ struct Frame {
     half_up: vec3f,
     far: f32,
     size_px: vec2f,
+    // The two axes of the world that lie in the grid's plane.
+    grid_axes: vec2u,
+    // These three are sRGB.
+    grid_color: vec4f,
+    background_top: vec4f,
+    background_bottom: vec4f,
+    grid_step: f32,
+    grid_fade_radius: f32,
+    has_background: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

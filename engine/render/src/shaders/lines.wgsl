@@ -1,14 +1,18 @@
 // Segments of a constant width on screen, each a strip of four vertices.
 
 override HIDDEN: bool;
+override HALO: bool;
 
 const HIDDEN_OPACITY = 0.2;
+const HALO_COLOR = vec4f(0.004, 0.004, 0.006, 0.8);
 
 struct Line {
     @location(0) start: vec3f,
     @location(1) end: vec3f,
     @location(2) color: vec4f,
     @location(3) width_px: f32,
+    @location(4) halo_px: f32,
+    @location(5) on_top: u32,
 }
 
 struct Stroke {
@@ -35,7 +39,7 @@ fn project_lifted(point: vec3f, lift_px: f32) -> vec4f {
 @vertex
 fn widen(@builtin(vertex_index) corner: u32, line: Line) -> Stroke {
     // Half a pixel more on each side holds the soft edge.
-    let reach_px = max(line.width_px, 0.0) * 0.5 + 0.5;
+    let reach_px = max(line.width_px, 0.0) * 0.5 + 0.5 + select(0.0, line.halo_px, HALO);
     let whole_start = project_lifted(line.start, reach_px * 3.0);
     let whole_end = project_lifted(line.end, reach_px * 3.0);
     let start = clip_to_near(whole_start, whole_end);
@@ -43,9 +47,13 @@ fn widen(@builtin(vertex_index) corner: u32, line: Line) -> Stroke {
     let along = normalize_or(vec3f((end.xy / end.w - start.xy / start.w) * frame.size_px, 0.0), vec3f(1.0, 0.0, 0.0));
 
     let across_px = select(-reach_px, reach_px, (corner & 1u) == 1u);
-    let point = select(start, end, corner >= 2u);
+    var point = select(start, end, corner >= 2u);
+    point.z = select(point.z, point.w * 0.99999, line.on_top != 0u);
     let offset = vec2f(-along.y, along.x) * across_px * 2.0 / frame.size_px * point.w;
-    let color = vec4f(linear_from_srgb(saturate(line.color.rgb)), saturate(line.color.a));
+    var color = vec4f(linear_from_srgb(saturate(line.color.rgb)), saturate(line.color.a));
+    if HALO {
+        color = vec4f(HALO_COLOR.rgb, HALO_COLOR.a * color.a * sign(line.halo_px));
+    }
     return Stroke(point + vec4f(offset, 0.0, 0.0), color, reach_px, vec2f(across_px, 1.0) * point.w);
 }
 

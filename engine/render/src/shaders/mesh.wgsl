@@ -38,6 +38,10 @@ fn place(vertex: Vertex) -> Placed {
     return Placed(clip, position, normal, vertex.uvs, vertex.color, instance.overrides);
 }
 
+fn instance_color(overrides: vec4u) -> vec4f {
+    return vec4f(unpack2x16unorm(overrides.x), unpack2x16unorm(overrides.y));
+}
+
 // By the cofactor matrix, which unlike the inverse transpose exists where a scale is zero.
 fn turn_normal(normal: vec3f, rows: mat3x4f) -> vec3f {
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));

@@ -4,6 +4,7 @@ override BASE_COLOR_MAP: bool;
 override DETAIL_MAPS: bool;
 override MASKED: bool;
 override UNLIT: bool;
+override TINTED: bool;
 
 struct Material {
     base_color: vec4f,
@@ -46,7 +47,7 @@ fn factors_with(overrides: vec4u) -> Factors {
         emissive = linear_from_srgb(unpack4x8unorm(overrides.w).rgb);
     }
     return Factors(
-        select(own_color, vec4f(unpack2x16unorm(overrides.x), unpack2x16unorm(overrides.y)), is_set.x),
+        select(own_color, instance_color(overrides), is_set.x),
         select(material.metallic, metallic_roughness.x, is_set.y),
         select(material.roughness, metallic_roughness.y, is_set.z),
         emissive,
@@ -74,6 +75,17 @@ fn mapped_normal(normal: vec3f, position: vec3f, uv: vec2f) -> vec3f {
     return normalize_or((right * stored.x + up * stored.y) * material.normal_scale + normal * stored.z, normal);
 }
 
+const TINT_LIGHT = vec3f(-0.327, 0.768, 0.551);
+
+// Lit from the eye and from above, so that it reads in a dark level too. The stronger the tint's hue, the
+// less is left of the model's own.
+fn tinted(own: vec3f, tint: vec4f, normal: vec3f, position: vec3f) -> vec4f {
+    let hue_strength = saturate(2.0 * (max(tint.r, max(tint.g, tint.b)) - min(tint.r, min(tint.g, tint.b))));
+    let color = tint.rgb * mix(own, vec3f(0.4 + 0.6 * sqrt(dot(own, LUMA))), hue_strength);
+    let light = 0.2 + 0.3 * abs(dot(normal, direction_to_eye(position))) + 0.9 * saturate(dot(normal, TINT_LIGHT));
+    return vec4f(color * light, tint.a);
+}
+
 @fragment
 fn shade_surface(placed: Placed, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let factors = factors_with(placed.overrides);
@@ -98,6 +110,9 @@ fn shade_surface(placed: Placed, @builtin(front_facing) is_front: bool) -> @loca
         if painted.a * material.base_color.a < material.alpha_cutoff {
             discard;
         }
+    }
+    if TINTED {
+        return tinted(painted.rgb * material.base_color.rgb, factors.base_color, normal, placed.position);
     }
     let alpha = factors.base_color.a * select(1.0, painted.a, material.blended != 0u);
     if UNLIT {

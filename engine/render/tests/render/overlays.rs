@@ -1,8 +1,8 @@
-use diorama_render::{Line, Overlays, View};
-use glam::Vec3;
+use diorama_render::{Ghost, Line, Overlays, View};
+use glam::{Affine3A, Vec3};
 use serde_json::json;
 
-use crate::level::{Level, MIDDLE, SIDE, cube_at};
+use crate::level::{Level, MIDDLE, SIDE, cube_at, strip};
 
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 
@@ -25,30 +25,11 @@ fn the_outline_is_two_pixels_wide_and_dimmer_where_hidden() {
 }
 
 #[test]
-fn the_grid_has_coloured_axes_and_never_shows_through_a_floor() {
-    let grid = Overlays { grid: true, ..Overlays::default() };
-    let mut level = Level::new();
-    level.view = View::look_at(Vec3::Y * 3.0, Vec3::ZERO);
-    let picture = level.picture_with(&grid);
-    let (on_x, on_z) = (picture[(40, 32)], picture[(32, 40)]);
-    assert!(on_x[0] > on_x[2] + 50 && on_z[2] > on_z[0] + 50, "{on_x:?} {on_z:?}");
-
-    let floor = level.add(json!({"Model": {"source": "builtin:plane"}}));
-    for eye in [Vec3::Y * 3.0, Vec3::new(2.0, 2.0, 1.5), Vec3::new(30.0, 40.0, -25.0)] {
-        level.view = View::look_at(eye, Vec3::ZERO);
-        for (height, is_hidden) in [(0.0, true), (-eye.y * 0.1, false)] {
-            level.set(floor, json!({"Transform": {"position": [0, height, 0], "scale": [900, 1, 900]}}));
-            assert_eq!(level.picture_with(&grid) == level.picture(), is_hidden, "from {eye}");
-        }
-    }
-}
-
-#[test]
 fn a_line_has_its_width_and_is_faint_where_hidden() {
     let mut level = Level::new();
     level.add(cube_at([0.0, 0.0, 1.0]));
     let plain = level.picture();
-    let lines = [Line { from: Vec3::NEG_X, to: Vec3::X, color: RED, width_px: 4.0 }];
+    let lines = [Line { from: Vec3::NEG_X, to: Vec3::X, color: RED, width_px: 4.0, ..Line::default() }];
     let picture = level.picture_with(&Overlays { lines: &lines, ..Overlays::default() });
     assert_eq!(
         (0..SIDE).filter(|&y| picture[(4, y)].0 == [255, 0, 0, 255]).collect::<Vec<_>>(),
@@ -61,8 +42,63 @@ fn a_line_has_its_width_and_is_faint_where_hidden() {
 fn a_line_that_passes_behind_the_eye_is_cut_there() {
     let mut level = Level::new();
     level.view = View::look_at(Vec3::Y, Vec3::new(0.0, 1.0, -1.0));
-    let lines = [Line { from: Vec3::Z * 50.0, to: Vec3::Z * -50.0, color: RED, width_px: 2.0 }];
+    let lines =
+        [Line { from: Vec3::Z * 50.0, to: Vec3::Z * -50.0, color: RED, width_px: 2.0, ..Line::default() }];
     let picture = level.picture_with(&Overlays { lines: &lines, ..Overlays::default() });
     let is_red = |x, y| picture[(x, y)][1] < 30;
     assert_eq!([is_red(32, 60), is_red(32, 40), is_red(36, 60), is_red(32, 10)], [true, true, false, false]);
+}
+
+#[test]
+fn a_line_on_top_shows_in_full_and_its_halo_is_a_pixel_wide() {
+    let mut level = Level::new();
+    level.add(cube_at([0.0, 0.0, 1.0]));
+    let plain = level.picture();
+    for halo in [false, true] {
+        let line = Line { from: Vec3::NEG_X, to: Vec3::X, color: RED, width_px: 2.0, on_top: true, halo };
+        let picture = level.picture_with(&Overlays { lines: &[line], ..Overlays::default() });
+        assert_eq!(picture[MIDDLE].0, [255, 0, 0, 255]);
+        let is_darkened = |&y: &u32| picture[(32, y)][0].saturating_add(40) < plain[(32, y)][0];
+        let darkened: Vec<_> = (0..SIDE).filter(is_darkened).collect();
+        assert_eq!(darkened, if halo { vec![30, 33] } else { vec![] });
+    }
+}
+
+#[test]
+fn a_mark_tints_what_shows_of_its_object_and_nothing_else() {
+    let mut level = Level::new();
+    let material = json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
+    level.write_square("a.gltf", material, &[strip(&[[255; 4], [255; 4], [255; 4], [0; 4]])]);
+    let marks = [(level.add(json!({"Model": {"source": "a.gltf"}})), RED)];
+    level.add(cube_at([-0.75, 0.0, 2.0]));
+    let plain = level.picture();
+    let marked = level.picture_with(&Overlays { marks: &marks, ..Overlays::default() });
+    let changed: Vec<_> = (0..SIDE).filter(|&x| marked[(x, 32)] != plain[(x, 32)]).collect();
+    assert_eq!(changed, (24..40).collect::<Vec<_>>(), "between the cube in front and the cut-out");
+    assert!(marked[MIDDLE][0] > 200 && marked[MIDDLE][1] < 10, "{:?}", marked[MIDDLE]);
+}
+
+#[test]
+fn a_ghost_is_translucent_shows_one_layer_and_is_uploaded_once() {
+    let mut level = Level::new();
+    let plain = level.picture();
+    let model = level.assets.model("builtin:cube");
+    let ghost = |z: f32| Ghost {
+        model: model.clone(),
+        world_from_model: Affine3A::from_translation(Vec3::Z * z),
+        color: [1.0, 0.0, 0.0, 0.5],
+    };
+    let one = level.picture_with(&Overlays { ghosts: &[ghost(0.0)], ..Overlays::default() });
+    let (seen, behind) = (one[(32, 20)], plain[(32, 20)]);
+    assert!(seen[0] > behind[0] && (50..behind[2] - 20).contains(&seen[2]), "{seen:?} over {behind:?}");
+    assert_eq!(one[(8, 20)], plain[(8, 20)]);
+
+    let two = Overlays { ghosts: &[ghost(-2.0), ghost(0.0)], ..Overlays::default() };
+    assert!(level.frame().asset_bytes_uploaded > 0);
+    assert!(level.picture_with(&two) == one);
+    assert_eq!(level.frame().asset_bytes_uploaded, 0);
+
+    assert!((0..20).all(|_| level.picture() == plain));
+    assert!(level.picture_with(&two) == one);
+    assert!(level.frame().asset_bytes_uploaded > 0, "an unused ghost is freed");
 }
