@@ -54,12 +54,17 @@ pub enum ExportError {
     OtherVersion { path: PathBuf, version: u32 },
     #[error("{} is in the way, and no export made it: move it, or export to another folder", .0.display())]
     InTheWay(PathBuf),
+    #[error("the scene has open merge conflicts, such as \"{0}\": resolve them first")]
+    OpenConflicts(String),
     #[error(transparent)]
     File(#[from] FileError),
 }
 
 /// Writes the game into `out`, replacing a previous export there and leaving everything else alone.
 pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
+    if let Some(conflict) = diorama_merge::conflicts(export.scene).into_iter().next() {
+        return Err(ExportError::OpenConflicts(conflict.title));
+    }
     let runtime = runtime::find(export.runtime)?;
     let executable = runtime::executable_name(export.name, &runtime);
     let destination = Destination::prepare(export.out, &executable)?;

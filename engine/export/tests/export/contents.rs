@@ -2,6 +2,7 @@ use std::{fs, sync::Arc};
 
 use diorama_export::ExportError;
 use diorama_game::pack;
+use diorama_scene::text;
 use serde_json::json;
 
 use crate::project::{Project, scene, showing};
@@ -93,4 +94,17 @@ fn a_game_with_a_missing_or_damaged_file_names_it() {
         fs::remove_file(project.path(&format!("out/data/{file}"))).unwrap();
         assert!(complaint().contains(file) && complaint().contains("missing"), "{}", complaint());
     }
+}
+
+#[test]
+fn a_scene_with_open_conflicts_is_refused() {
+    let [base, ours, theirs] = ["a", "b", "c"].map(|source| text::write_scene(&showing(source)));
+    let registry = diorama_components::registry();
+    let merged = diorama_merge::merge(&registry, &base, &ours, &theirs).unwrap();
+    let error =
+        Project::new().export("Game", &text::read_scene(&registry, &merged.text).unwrap()).unwrap_err();
+    assert!(
+        matches!(&error, ExportError::OpenConflicts(title) if title.ends_with("Model.source")),
+        "{error}"
+    );
 }

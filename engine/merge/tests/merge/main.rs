@@ -1,0 +1,9 @@
+mod diff;
+mod fields;
+mod level;
+mod prefabs;
+mod property;
+mod random_edits;
+mod records;
+mod revert;
+mod tree;
