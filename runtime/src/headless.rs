@@ -1,0 +1,35 @@
+//! A fixed number of steps with no window, for tests and build servers.
+
+use std::{fs, path::Path};
+
+use diorama_game::Game;
+use diorama_project::{FileError, write_atomically};
+use diorama_render::{Gpu, View, render_png};
+use diorama_scene::json;
+
+use crate::{error::Error, report_problems};
+
+const SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
+
+pub fn play(mut game: Game, steps: u64, dump: Option<&Path>, screenshot: Option<&Path>) -> Result<(), Error> {
+    (0..steps).for_each(|_| game.step());
+    report_problems(&mut game);
+    if let Some(path) = dump {
+        save(path, json::to_text(&game.dump()).as_bytes())?;
+    }
+    if let Some(path) = screenshot {
+        let [width, height] = SCREENSHOT_SIZE;
+        let view = View::of_scene(game.scene(), game.assets(), width as f32 / height as f32);
+        save(path, &render_png(&Gpu::headless()?, game.scene(), game.assets(), &view, width, height)?)?;
+        report_problems(&mut game);
+    }
+    Ok(())
+}
+
+/// A pipe or a device, such as standard output, is written to rather than replaced.
+fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes).map_err(|error| FileError::io(path, "write it", &error));
+    }
+    write_atomically(path, bytes)
+}
