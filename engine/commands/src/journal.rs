@@ -61,7 +61,7 @@ pub struct Replay {
     pub unsaved: Vec<Vec<Edit>>,
     /// Files that the last step may not have got to write.
     pub unwritten: Vec<FileChange>,
-    /// Whether entries were dropped other than a torn last one.
+    /// Whether entries were dropped other than a torn last one, which lacks its line end.
     pub is_damaged: bool,
     length: u64,
 }
@@ -88,13 +88,13 @@ impl Replay {
             base: hash_in(entries[base_index].1).unwrap_or_default(),
             unsaved: Vec::new(),
             unwritten: Vec::new(),
-            is_damaged: memchr::memchr_iter(b'\n', &bytes[length..]).nth(1).is_some(),
+            is_damaged: bytes[length..].contains(&b'\n'),
             length: length as u64,
         };
         for (index, &(word, text)) in entries.iter().enumerate() {
             if index == base_index {
-                let edits: Vec<Edit> =
-                    serde_json::from_str(if word == "base" { &text[16..] } else { "[]" }).map_err(refuse)?;
+                let edits = if word == "base" { text.get(16..).unwrap_or_default() } else { "[]" };
+                let edits: Vec<Edit> = serde_json::from_str(edits).map_err(refuse)?;
                 replay.history.set_saved(edits.is_empty());
                 replay.unsaved.extend(Some(edits).filter(|edits| !edits.is_empty()));
             } else if matches!(word, "step" | "undo" | "redo") {

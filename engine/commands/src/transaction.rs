@@ -72,7 +72,8 @@ impl<'a> Transaction<'a> {
     /// An edit that changes nothing is not kept, so it neither adds an undo step nor marks the scene unsaved.
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
         let inverse = self.scene.apply(&edit)?;
-        if inverse != edit && !matches!(&edit, Edit::Remove { objects } if objects.is_empty()) {
+        let is_empty = |edit: &Edit| matches!(edit, Edit::Remove { objects } if objects.is_empty());
+        if inverse != edit && !is_empty(&edit) && !is_empty(&inverse) {
             self.changes.edits.push(edit);
             self.changes.inverses.push(inverse);
         }

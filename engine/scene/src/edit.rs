@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 pub enum Edit {
     /// Adds objects, given as a scene file's `objects` map.
     Insert { objects: String },
-    /// Deletes objects with their descendants. None may be inside another.
+    /// Deletes objects with their descendants.
     Remove { objects: Vec<ObjectId> },
     /// Changes an object's place in the tree, keeping its local transform.
     Move { object: ObjectId, parent: Option<ObjectPath>, order: OrderKey },
@@ -25,7 +25,16 @@ pub enum Edit {
     /// Replaces all of an object but its place in the tree.
     Rewrite { object: ObjectId, body: String },
     /// Replaces or removes one of the scene's settings.
-    Setting { key: String, value: Option<Value> },
+    Setting {
+        key: String,
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
+        value: Option<Value>,
+    },
+}
+
+/// Tells a setting that is null from one that is absent.
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
 }
 
 impl Edit {
@@ -57,6 +66,7 @@ impl Scene {
             }
             Edit::Remove { objects } => {
                 let roots = objects.iter().map(|&id| self.authored(id)).collect::<Result<Vec<_>, _>>()?;
+                let roots = self.outermost(&roots);
                 let written: Vec<Handle> = (roots.iter().flat_map(|&root| self.subtree(root)))
                     .filter(|&handle| self.origin(handle).is_none())
                     .collect();
@@ -81,6 +91,7 @@ impl Scene {
                 Ok(inverse)
             }
             Edit::Setting { key, value } => {
+                text::check_setting(key, value.as_ref())?;
                 let settings = Arc::make_mut(&mut self.settings);
                 let previous = match value {
                     Some(value) => settings.insert(key.clone(), value.clone()),
@@ -113,8 +124,8 @@ impl Scene {
         }
         let inverse =
             Edit::Move { object: id, parent: self.written_parent(handle), order: self.order(handle).clone() };
-        self.set_anchor(handle, parent);
         self.relocate(handle, target, order.clone());
+        self.set_anchor(handle, parent);
         self.propagate(handle, false);
         Ok(inverse)
     }

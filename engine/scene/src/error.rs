@@ -17,6 +17,8 @@ pub enum SceneError {
     InsidePrefab(ObjectId),
     #[error("a scene holds at most {MAX_OBJECTS} objects")]
     TooManyObjects,
+    #[error("a scene cannot have the setting \"{key}\": {reason}")]
+    BadSetting { key: String, reason: String },
     #[error(transparent)]
     Text(#[from] TextError),
 }
@@ -31,7 +33,7 @@ impl SceneError {
             | Self::Cycle(object)
             | Self::OutOfRange(object)
             | Self::InsidePrefab(object) => Some(object),
-            Self::TooManyObjects | Self::Text(_) => None,
+            Self::TooManyObjects | Self::BadSetting { .. } | Self::Text(_) => None,
         }
     }
 }

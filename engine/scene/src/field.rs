@@ -58,7 +58,11 @@ impl Field {
 
     fn from_schema(name: &str, schema: &Value) -> Field {
         // A nullable enum is "any of" the enum and null; other nullable types list null among their types.
-        let inner = schema["anyOf"].get(0).unwrap_or(schema);
+        let optional = match schema["anyOf"].as_array().map(Vec::as_slice) {
+            Some([inner, null]) if null["type"] == "null" => Some(inner),
+            _ => None,
+        };
+        let inner = optional.unwrap_or(schema);
         let types: Vec<&str> = match &inner["type"] {
             Value::Array(types) => types.iter().filter_map(Value::as_str).collect(),
             single => single.as_str().into_iter().collect(),
@@ -68,7 +72,7 @@ impl Field {
             name: name.to_owned(),
             doc: prose(&schema["description"]),
             unit: prose(&schema["unit"]),
-            nullable: schema["anyOf"].is_array() || types.contains(&"null"),
+            nullable: optional.is_some() || types.contains(&"null"),
             required: false,
             min: bounded["minimum"].as_f64(),
             max: bounded["maximum"].as_f64(),
@@ -235,7 +239,12 @@ impl FieldKind {
                 let name = variant.as_str().or(variant["const"].as_str())?;
                 Some(Choice { name: name.to_owned(), doc: prose(&variant["description"]) })
             };
-            return FieldKind::Choice(variants.iter().filter_map(choice).collect());
+            // Variants without docs are gathered in a list of their own.
+            let variants = variants
+                .iter()
+                .flat_map(|it| it["enum"].as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+            let choices: Option<_> = variants.filter(|variant| !variant.is_null()).map(choice).collect();
+            return choices.map_or(FieldKind::Any, FieldKind::Choice);
         }
         match (schema["format"].as_str(), json_type) {
             (Some("asset"), _) => FieldKind::Reference(Reference::Asset),

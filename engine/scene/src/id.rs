@@ -20,13 +20,13 @@ impl ObjectId {
     /// nested instance keep their ids when the outer one is unpacked, and it is not commutative.
     pub fn part(self, source: ObjectId) -> ObjectId {
         let as_map = |id: ObjectId| {
-            let bits = scramble(id.0, SCRAMBLE);
+            let bits = scramble(id.0 ^ NEUTRAL, SCRAMBLE);
             ((bits >> 32) as u32 | 1, bits as u32)
         };
         let ((outer_gain, outer_shift), (inner_gain, inner_shift)) = (as_map(self), as_map(source));
         let gain = outer_gain.wrapping_mul(inner_gain);
         let shift = outer_gain.wrapping_mul(inner_shift).wrapping_add(outer_shift);
-        ObjectId(scramble(u64::from(gain) << 32 | u64::from(shift), UNSCRAMBLE))
+        ObjectId(scramble(u64::from(gain) << 32 | u64::from(shift), UNSCRAMBLE) ^ NEUTRAL)
     }
 
     pub(crate) fn bits(self) -> u64 {
@@ -49,6 +49,8 @@ impl ObjectId {
     }
 }
 
+/// The id whose map changes nothing. It must be one that nobody would write, which `0` is not.
+const NEUTRAL: u64 = 0x9e37_79b9_7f4a_7c15;
 const SCRAMBLE: [u64; 2] = [0xff51_afd7_ed55_8ccd, 0xc4ce_b9fe_1a85_ec53];
 /// The inverses of [`SCRAMBLE`] modulo 2⁶⁴, in reverse order.
 const UNSCRAMBLE: [u64; 2] = [0x9cb4_b2f8_1293_37db, 0x4f74_430c_22a5_4005];

@@ -9,7 +9,7 @@ const BASE: i64 = 62;
 const MAX_WHOLE_DIGITS: usize = 10;
 
 /// A base-62 number that sorts as text: a letter that gives the sign and length of the whole part, the
-/// whole part, then a fraction. `a0` is zero, `b10` is 62, `Zz` is −1, and `a0V` lies between `a0` and `a1`.
+/// whole part, then a fraction. `a0` is zero, `b00` is 62, `Zz` is −1, and `a0V` lies between `a0` and `a1`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OrderKey(CompactString);
 
@@ -72,7 +72,11 @@ impl OrderKey {
 
     fn new(whole: i64, fraction: &[u8]) -> OrderKey {
         let magnitude = if whole < 0 { -whole - 1 } else { whole };
-        let length = magnitude.checked_ilog(BASE).unwrap_or(0) + 1;
+        let length = (1..MAX_WHOLE_DIGITS as u32)
+            .take_while(|&length| shorter_wholes(length + 1) <= magnitude)
+            .count() as u32
+            + 1;
+        let magnitude = magnitude - shorter_wholes(length);
         let head = if whole < 0 { b'Z' + 1 - length as u8 } else { b'a' - 1 + length as u8 };
         let digits = (0..length).rev().map(|place| {
             let digit = magnitude / BASE.pow(place) % BASE;
@@ -87,8 +91,18 @@ impl OrderKey {
         let mut digits = tail.iter().map(|&byte| DIGITS.partition_point(|&digit| digit < byte) as u8);
         let length = whole_digits(head);
         let whole = digits.by_ref().take(length).fold(0, |sum, digit| sum * BASE + i64::from(digit));
-        (if head < b'a' { whole - BASE.pow(length as u32) } else { whole }, digits.collect())
+        let skipped = shorter_wholes(length as u32);
+        (
+            if head < b'a' { whole - BASE.pow(length as u32) - skipped } else { whole + skipped },
+            digits.collect(),
+        )
     }
+}
+
+/// How many whole parts of one sign have fewer digits. Each length counts on from there, so that leading zeros
+/// never give a number a second spelling that sorts elsewhere.
+fn shorter_wholes(length: u32) -> i64 {
+    (1..length).map(|shorter| BASE.pow(shorter)).sum()
 }
 
 fn whole_digits(head: u8) -> usize {

@@ -54,8 +54,18 @@ impl Scene {
 
         // Values are recorded as the component writes them: a quaternion, say, where degrees were given.
         let written = |(key, value): (&String, &Value)| {
-            let fields = registry.named(key).and_then(|kind| body.component_json(kind.id));
-            (key.clone(), fields.map_or_else(|| value.clone(), |fields| json::restrict(&fields, value)))
+            let id = registry.named(key).map(|kind| kind.id);
+            let Some(after) = id.and_then(|id| body.component_json(id)) else {
+                return (key.clone(), value.clone());
+            };
+            let mut fields = json::restrict(&after, value);
+            // Resetting a whole map has to name each entry that goes.
+            if let (Some(Value::Object(before)), Value::Object(after)) =
+                (id.and_then(|id| self.component_json(handle, id)), &after)
+            {
+                json::overlay(&mut fields, &json::difference(&before, after).into());
+            }
+            (key.clone(), fields)
         };
         let inherited = self.inherited(handle);
         let inherits =

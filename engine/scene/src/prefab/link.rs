@@ -165,7 +165,10 @@ impl Override {
         for added in outer.0.keys().filter_map(|key| key.strip_prefix(Self::ADDED)) {
             self.take(added, None);
         }
-        self.amend(&outer.0, |_| true);
+        // A patch on a component that is taken away here has no effect, and must not bring it back.
+        let mut patch = outer.0.clone();
+        patch.retain(|key, _| self.0.get(key) != Some(&Value::Null));
+        self.amend(&patch, |_| true);
     }
 
     /// Changes a copy of the source into what the instance shows.

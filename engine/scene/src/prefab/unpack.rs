@@ -46,7 +46,14 @@ impl Scene {
             if body.link.is_some() {
                 linked.insert(handle, id);
             }
-            let parent = self.parent(handle).filter(|_| !is_root).map(|parent| paths[&parent].clone());
+            let parent = self.parent(handle).filter(|_| !is_root).map(|parent| {
+                // An object that waits for a missing part goes on waiting in the copy.
+                let awaited = self.written_parent(handle).filter(|path| path.first() == self.id(parent));
+                match (awaited, linked.get(&parent)) {
+                    (Some(path), Some(&instance)) => path.with_first(instance),
+                    _ => paths[&parent].clone(),
+                }
+            });
             records.push(Record { id, parent, order: self.order(handle).clone(), body });
             paths.insert(handle, id.into());
         }

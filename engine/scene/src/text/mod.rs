@@ -5,6 +5,7 @@ mod read;
 mod write;
 
 pub use outline::Outline;
+pub(crate) use outline::check_setting;
 pub(crate) use read::read_objects;
 pub use read::{read_object, read_scene};
 pub(crate) use write::{body_text, objects_text};

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::{FORMAT, VERSION};
 use crate::{
-    ObjectId,
+    ObjectId, SceneError,
     json::{self, Fault, MAX_DEPTH, TextError},
 };
 
@@ -36,6 +36,7 @@ impl<'a> Outline<'a> {
 
     fn from_file(text: &'a str, file: File<'a>) -> Result<Outline<'a>, Fault> {
         check_header(text, &file.header)?;
+        file.header.refuse_repeats()?;
         let mut settings = json::Object::new();
         for (key, value) in file.header.iter().filter(|(key, _)| !matches!(*key, "format" | "version")) {
             settings.insert(key.to_owned(), read_value(value)?);
@@ -75,6 +76,15 @@ fn check_header(text: &str, header: &Members<'_>) -> Result<(), Fault> {
     }
 }
 
+/// Refuses a setting that would make the scene's file unreadable.
+pub(crate) fn check_setting(key: &str, value: Option<&Value>) -> Result<(), SceneError> {
+    let refuse = |reason: String| SceneError::BadSetting { key: key.to_owned(), reason };
+    if matches!(key, "format" | "version" | "objects") {
+        return Err(refuse("the file itself uses that name".into()));
+    }
+    read_value(&json::to_line(&value)).map(drop).map_err(|fault| refuse(fault.message))
+}
+
 /// Reads JSON of any shape, up to the limit on nesting.
 pub(super) fn read_value(text: &str) -> Result<Value, Fault> {
     fn depth(value: &Value) -> usize {
@@ -109,6 +119,16 @@ impl<'a> Members<'a> {
 
     pub fn get(&self, wanted: &str) -> Option<&'a str> {
         self.iter().find(|(key, _)| *key == wanted).map(|(_, value)| value)
+    }
+
+    /// A key given twice is most often a hand merge that kept both sides; taking either would lose the other.
+    pub fn refuse_repeats(&self) -> Result<(), Fault> {
+        let mut sorted: SmallVec<[(&str, &str); 8]> = self.iter().collect();
+        sorted.sort_by_key(|(key, _)| *key);
+        match sorted.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => Err(Fault::at(pair[1].1, format!("\"{}\" is given twice: keep one", pair[1].0))),
+            None => Ok(()),
+        }
     }
 
     pub fn by_id(&self) -> Result<Vec<(ObjectId, &'a str)>, Fault> {

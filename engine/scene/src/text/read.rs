@@ -75,7 +75,7 @@ fn read_record(registry: &Registry, id: ObjectId, text: &str) -> Result<Record, 
 
 fn fill_record(registry: &Registry, record: &mut Record, text: &str) -> Result<(), Fault> {
     let members = Members::parse(text)?;
-    refuse_repeats(&members)?;
+    members.refuse_repeats()?;
     let mut link =
         members.get("prefab").map(|path| typed::<AssetRef>("prefab", path).map(Link::to)).transpose()?;
     let body = &mut record.body;
@@ -87,10 +87,11 @@ fn fill_record(registry: &Registry, record: &mut Record, text: &str) -> Result<(
             ("prefab", _) => {}
             ("overrides", Some(link)) => {
                 let parts = Members::parse(value)?;
-                refuse_repeats(&parts)?;
+                parts.refuse_repeats()?;
                 for (path, text) in parts.iter() {
                     let mut part = Override::default();
                     let members = Members::parse(text)?;
+                    members.refuse_repeats()?;
                     members
                         .iter()
                         .try_for_each(|(key, value)| read_override(registry, &mut part, key, value))?;
@@ -109,16 +110,6 @@ fn fill_record(registry: &Registry, record: &mut Record, text: &str) -> Result<(
     }
     body.link = link.map(Arc::new);
     Ok(())
-}
-
-/// A key given twice is most often a hand merge that kept both sides; taking either would lose the other.
-fn refuse_repeats(members: &Members<'_>) -> Result<(), Fault> {
-    let mut sorted: smallvec::SmallVec<[(&str, &str); 8]> = members.iter().collect();
-    sorted.sort_by_key(|(key, _)| *key);
-    match sorted.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Some(pair) => Err(Fault::at(pair[1].1, format!("\"{}\" is given twice: keep one", pair[1].0))),
-        None => Ok(()),
-    }
 }
 
 fn typed<T: DeserializeOwned>(key: &str, text: &str) -> Result<T, Fault> {

@@ -7,6 +7,7 @@ use std::{any::Any, cmp::Ordering, sync::Arc};
 
 use compact_str::CompactString;
 use glam::Affine3A;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use crate::{
@@ -251,6 +252,24 @@ impl Scene {
     /// The parent, its parent, and so on.
     pub fn ancestors(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
         std::iter::successors(self.parent(handle), |&ancestor| self.parent(ancestor))
+    }
+
+    /// Those of `objects` that are not inside another of them, each once, in the order given.
+    pub fn outermost(&self, objects: &[Handle]) -> Vec<Handle> {
+        if objects.len() < 2 {
+            return objects.to_vec();
+        }
+        // Whether an object is listed or inside a listed one. Keeping this walks each ancestor once.
+        let mut covered: FxHashMap<Handle, bool> = objects.iter().map(|&object| (object, true)).collect();
+        let mut seen = FxHashSet::default();
+        let mut is_outermost = |&object: &Handle| {
+            let unvisited: Vec<_> =
+                self.ancestors(object).take_while(|it| !covered.contains_key(it)).collect();
+            let is_inside = self.ancestors(object).nth(unvisited.len()).is_some_and(|it| covered[&it]);
+            covered.extend(unvisited.into_iter().map(|ancestor| (ancestor, is_inside)));
+            !is_inside && seen.insert(object)
+        };
+        objects.iter().copied().filter(&mut is_outermost).collect()
     }
 
     /// Every object in tree order: each before its children.

@@ -81,9 +81,8 @@ impl Scene {
             let Some(path) = path else { continue };
             let missing = || SceneError::MissingParent { object: self.id(*handle), parent: path.clone() };
             let parent = self.resolve_parent(path).ok_or_else(missing)?;
-            let node = &mut self.nodes[handle.index()];
-            node.parent = Some(parent);
-            node.anchor = path.is_chain().then(|| Arc::new(path.clone()));
+            self.nodes[handle.index()].parent = Some(parent);
+            self.set_anchor(*handle, Some(path));
         }
         let roots = self.roots_among(added.iter().map(|(handle, _)| *handle))?;
 
@@ -231,8 +230,14 @@ impl Scene {
         self.note(handle, ChangeKind::Moved);
     }
 
-    pub(crate) fn set_anchor(&mut self, handle: Handle, parent: Option<&ObjectPath>) {
-        self.nodes[handle.index()].anchor = parent.filter(|path| path.is_chain()).cloned().map(Arc::new);
+    /// Keeps the name of the parent that the object has just been given, if that is a part. A part given by
+    /// its bare id is kept as its chain, which outlasts the prefab.
+    pub(crate) fn set_anchor(&mut self, handle: Handle, given: Option<&ObjectPath>) {
+        let chain = match given {
+            Some(path) if !path.is_chain() => self.parent(handle).map(|parent| self.path(parent)),
+            given => given.cloned(),
+        };
+        self.nodes[handle.index()].anchor = chain.filter(ObjectPath::is_chain).map(Arc::new);
     }
 
     pub(crate) fn forget_prefab_of(&mut self, handle: Handle) {

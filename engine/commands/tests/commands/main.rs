@@ -1,0 +1,5 @@
+mod history;
+mod journal;
+mod support;
+mod table;
+mod transactions;

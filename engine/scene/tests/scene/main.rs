@@ -1,0 +1,13 @@
+mod bad_text;
+mod changes;
+mod edits;
+mod extracts;
+mod fields;
+mod ids;
+mod order;
+mod prefabs;
+mod random_edits;
+mod support;
+mod text;
+mod transforms;
+mod tree;
