@@ -7,6 +7,8 @@ use std::{
 
 /// The largest text file that is read: room for a scene at its limit of objects.
 pub const MAX_TEXT_BYTES: u64 = 4 << 30;
+const TEMPORARY_PREFIX: &str = ".diorama-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
 
 /// A file that could not be read, understood or written.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -46,20 +48,28 @@ pub fn read_text_if_present(path: &Path) -> Result<Option<String>, FileError> {
         }
         Ok(_) => {}
     }
-    let bytes = fs::read(path).map_err(failed)?;
+    decode_text(fs::read(path).map_err(failed)?).map(Some).map_err(|cause| FileError::new(path, cause))
+}
+
+/// Decodes UTF-8, or what a byte order mark announces.
+pub fn decode_text(bytes: Vec<u8>) -> Result<String, String> {
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, encoding, true) => {
-            let line =
-                text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1;
-            Err(FileError::new(
-                path,
-                format!("line {line} is not valid {}: save the file as UTF-8", encoding.name()),
-            ))
+            let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let line = before.matches('\n').count() + 1;
+            Err(format!("line {line} is not valid {}: save the file as UTF-8", encoding.name()))
         }
         // The usual case, which needs no second copy of a large file.
-        (Cow::Borrowed(text), ..) if text.len() == bytes.len() => Ok(String::from_utf8(bytes).ok()),
-        (text, ..) => Ok(Some(text.into_owned())),
+        (Cow::Borrowed(text), ..) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).map_err(|error| error.to_string())
+        }
+        (text, ..) => Ok(text.into_owned()),
     }
+}
+
+/// Whether a file's name is that of a write in progress, or of one that was killed.
+pub fn is_temporary(name: &str) -> bool {
+    name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
 }
 
 /// Replaces a file so that, whenever this stops, the path holds either all the old bytes or all the new.
@@ -74,8 +84,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut temporary = tempfile::Builder::new()
-        .prefix(".diorama-")
-        .suffix(".tmp")
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(TEMPORARY_SUFFIX)
         .make_in(folder, |path| File::create_new(path))?;
     if let Ok(existing) = fs::metadata(path) {
         temporary.as_file().set_permissions(existing.permissions())?;

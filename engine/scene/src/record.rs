@@ -63,6 +63,14 @@ impl Body {
         self
     }
 
+    pub fn with_transform(self, transform: Transform) -> Body {
+        Body { transform, ..self }
+    }
+
+    pub fn with_link(self, link: Link) -> Body {
+        Body { link: Some(Arc::new(link)), ..self }
+    }
+
     pub(crate) fn remove(&mut self, id: ComponentId) {
         self.components.retain(|component| component.id != id);
     }

@@ -1,0 +1,165 @@
+//! Turns the command table into `GROUP VERB` subcommands, and what was typed into a request's parameters.
+
+use std::collections::BTreeMap;
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use diorama_commands::{CommandTable, Result};
+use diorama_scene::{Field, FieldKind, Reference, json};
+use diorama_workspace::Workspace;
+use serde_json::Value;
+
+use super::usage;
+
+const BARE: &str = "VALUE";
+
+pub(super) fn groups(table: &CommandTable<Workspace>) -> impl Iterator<Item = Command> {
+    let mut groups = BTreeMap::<&str, Vec<Command>>::new();
+    for spec in table.specs() {
+        if let Some((group, verb)) = spec.name.split_once('.') {
+            groups.entry(group).or_default().push(verb_command(verb, spec.parameters()));
+        }
+    }
+    groups.into_iter().map(|(group, verbs)| {
+        let names: Vec<&str> = verbs.iter().map(Command::get_name).collect();
+        Command::new(group)
+            .about(names.join(", "))
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .subcommands(verbs)
+    })
+}
+
+fn verb_command(verb: &str, parameters: &Field) -> Command {
+    let mut command = Command::new(verb.replace('_', "-"))
+        .about(&parameters.doc)
+        .args(parameters.fields().iter().map(flag));
+    if verb.contains('_') {
+        command = command.alias(verb.to_owned());
+    }
+    let order: Vec<&str> = bare_order(parameters).map(|field| field.name.as_str()).collect();
+    if order.is_empty() {
+        return command;
+    }
+    command.arg(
+        Arg::new(BARE)
+            .num_args(1..)
+            .allow_negative_numbers(true)
+            .help(format!("Values without their flags, in this order: {}", order.join(", "))),
+    )
+}
+
+/// The parameters that values without a flag fill, those that are required first.
+fn bare_order(parameters: &Field) -> impl Iterator<Item = &Field> {
+    let fields = |required| parameters.fields().iter().filter(move |field| field.required == required);
+    fields(true).chain(fields(false)).filter(|field| !matches!(field.kind, FieldKind::Bool))
+}
+
+fn flag(field: &Field) -> Arg {
+    let required = if field.required { " [required]" } else { "" };
+    let mut flag = Arg::new(field.name.clone())
+        .long(field.name.replace('_', "-"))
+        .help(format!("{}{required}", field.doc));
+    if field.name.contains('_') {
+        flag = flag.alias(field.name.clone());
+    }
+    match &field.kind {
+        FieldKind::Bool => flag.num_args(0..=1).default_missing_value("true").value_name("BOOL"),
+        FieldKind::List(_) => flag.num_args(1..).action(ArgAction::Append).value_name("OBJECT"),
+        FieldKind::Map(_) => flag.num_args(1..).action(ArgAction::Append).value_name("KEY=VALUE or JSON"),
+        FieldKind::Vector(_) | FieldKind::Rotation => flag.allow_hyphen_values(true).value_name("X,Y,Z"),
+        FieldKind::Choice(choices) => {
+            flag.value_name(choices.iter().map(|it| &*it.name).collect::<Vec<_>>().join("|"))
+        }
+        _ => flag.allow_negative_numbers(true).value_name(field.name.to_uppercase()),
+    }
+}
+
+/// The method and parameters that `diorama GROUP VERB …` stands for.
+pub(super) fn request(
+    table: &CommandTable<Workspace>,
+    group: &str,
+    verb: &str,
+    given: &ArgMatches,
+) -> Result<(String, Value)> {
+    let method = format!("{group}.{}", verb.replace('-', "_"));
+    let shape =
+        table.get(&method).ok_or_else(|| usage(format!("there is no command {method}")))?.parameters();
+    let words = |id: &str| -> Vec<&str> {
+        given.try_get_many::<String>(id).ok().flatten().into_iter().flatten().map(String::as_str).collect()
+    };
+    let mut typed: BTreeMap<&str, Vec<&str>> =
+        shape.fields().iter().map(|field| (&*field.name, words(&field.name))).collect();
+
+    let mut bare = words(BARE);
+    let unfilled: Vec<&Field> = bare_order(shape).filter(|field| typed[&*field.name].is_empty()).collect();
+    if let Some(map) = unfilled.iter().find(|field| matches!(field.kind, FieldKind::Map(_))) {
+        let entries =
+            bare.extract_if(.., |word| word.starts_with('{') || word.contains('=') && !word.starts_with('/'));
+        typed.insert(&map.name, entries.collect());
+    }
+    let others: Vec<&Field> =
+        unfilled.into_iter().filter(|field| !matches!(field.kind, FieldKind::Map(_))).collect();
+    for (index, field) in others.iter().enumerate() {
+        let still_required = others[index + 1..].iter().filter(|later| later.required).count();
+        let count = if matches!(field.kind, FieldKind::List(_)) {
+            bare.len().saturating_sub(still_required)
+        } else {
+            1
+        };
+        typed.insert(&field.name, bare.drain(..count.min(bare.len())).collect());
+    }
+    if let Some(extra) = bare.first() {
+        return Err(usage(format!("unexpected value \"{extra}\": see `diorama {group} {verb} --help`")));
+    }
+
+    let mut parameters = json::Object::new();
+    for field in shape.fields().iter().filter(|field| !typed[&*field.name].is_empty()) {
+        parameters.insert(field.name.clone(), value_of(field, &typed[&*field.name])?);
+    }
+    Ok((method, parameters.into()))
+}
+
+fn value_of(field: &Field, words: &[&str]) -> Result<Value> {
+    let as_json = |word: &str| {
+        serde_json::from_str::<Value>(word).map_err(|error| usage(format!("--{}: {error}", field.name)))
+    };
+    Ok(match (&field.kind, words) {
+        (FieldKind::Reference(Reference::Object), ["null" | "/"]) if field.nullable => Value::Null,
+        (FieldKind::Text | FieldKind::Reference(_) | FieldKind::Choice(_), [word]) => (*word).into(),
+        (FieldKind::List(_), [word]) if word.starts_with('[') => as_json(word)?,
+        (FieldKind::List(_), words) => {
+            // A name may hold a comma; an id may not.
+            words
+                .iter()
+                .flat_map(|word| word.splitn(if word.starts_with('/') { 1 } else { usize::MAX }, ','))
+                .collect()
+        }
+        (FieldKind::Map(_), words) => {
+            let mut members = json::Object::new().into();
+            for word in words {
+                let member = match word.split_once('=').filter(|_| !word.starts_with('{')) {
+                    Some((key, value)) => {
+                        key.rsplit('.').fold(natural(value), |inner, key| serde_json::json!({ key: inner }))
+                    }
+                    None => as_json(word)?,
+                };
+                json::overlay(&mut members, &member);
+            }
+            members
+        }
+        (_, words) => natural(words[0]),
+    })
+}
+
+/// JSON where it is JSON, numbers between commas as a vector, and otherwise text.
+fn natural(word: &str) -> Value {
+    let number =
+        |part: &str| part.trim().parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number);
+    serde_json::from_str(word)
+        .ok()
+        .or_else(|| match word.split(',').map(number).collect::<Option<Vec<Value>>>()? {
+            mut single if single.len() == 1 => single.pop(),
+            numbers => Some(numbers.into()),
+        })
+        .unwrap_or_else(|| word.into())
+}

@@ -1,0 +1,91 @@
+//! The commands that work on scene files with no project: what git calls to merge and show them.
+
+use std::path::Path;
+
+use clap::{Arg, ArgMatches, Command};
+use diorama_commands::Result;
+use diorama_merge::Side;
+use diorama_project::{FileError, read_text, write_atomically};
+use diorama_scene::json;
+
+use super::{path_argument, print, required_path};
+
+pub(super) fn commands() -> [Command; 3] {
+    let file = |name, help| path_argument(name, help).required(true);
+    [
+        Command::new("merge")
+            .about("Merge two versions of a scene by object and field; exit 1 on a conflict")
+            .arg(file("BASE", "The version that both come from"))
+            .arg(file("OURS", "Our version, which the result replaces"))
+            .arg(file("THEIRS", "Their version"))
+            .arg(Arg::new("name").long("name").value_name("PATH").help("What to call the scene in messages")),
+        Command::new("diff")
+            .about("List what changed between two scene files, by object and field")
+            .args([file("OLD", "The earlier version"), file("NEW", "The later version")]),
+        Command::new("outline")
+            .about("Print a scene file as a line for each object and field, as git diff shows it")
+            .arg(file("FILE", "A scene or prefab")),
+    ]
+}
+
+pub(super) fn run(name: &str, given: &ArgMatches, as_json: bool) -> Result<bool> {
+    let path = |name| required_path(given, name);
+    match name {
+        "merge" => merge([path("BASE"), path("OURS"), path("THEIRS")], given.get_one("name"), as_json),
+        "diff" => diff(path("OLD"), path("NEW"), as_json).map(|()| true),
+        _ => {
+            // Git shows a file that cannot be read as it is, rather than failing the whole diff.
+            let text = read_text(path("FILE"))?;
+            print::to_stdout(&diorama_merge::listing(&diorama_components::registry(), &text).unwrap_or(text));
+            Ok(true)
+        }
+    }
+}
+
+fn merge([base, ours, theirs]: [&Path; 3], name: Option<&String>, as_json: bool) -> Result<bool> {
+    let merged = diorama_merge::merge(
+        &diorama_components::registry(),
+        &read_text(base)?,
+        &read_text(ours)?,
+        &read_text(theirs)?,
+    );
+    let merged = merged.map_err(|failure| {
+        let (path, whose) = match failure.side {
+            Side::Base => (base, "the common version"),
+            Side::Ours => (ours, "our version"),
+            Side::Theirs => (theirs, "their version"),
+        };
+        FileError::new(name.map_or(path.to_owned(), |name| format!("{name} ({whose})").into()), failure.error)
+    })?;
+    write_atomically(ours, merged.text.as_bytes())?;
+
+    if as_json {
+        print::result(&serde_json::json!({ "conflicts": json::to_value(&merged.conflicts) }), true);
+    }
+    let name = name.cloned().unwrap_or_else(|| ours.display().to_string());
+    for conflict in &merged.conflicts {
+        print::to_stderr(&format!(
+            "conflict in {name}: {}: ours is {}, theirs is {}",
+            conflict.title, conflict.ours, conflict.theirs
+        ));
+    }
+    if !merged.conflicts.is_empty() {
+        print::to_stderr(
+            "The scene opens with our values. Choose in the editor's Conflicts panel, or with `diorama conflict resolve`.",
+        );
+    }
+    Ok(merged.conflicts.is_empty())
+}
+
+fn diff(old: &Path, new: &Path, as_json: bool) -> Result<()> {
+    let diff = diorama_merge::diff(&diorama_components::registry(), &read_text(old)?, &read_text(new)?);
+    let diff = diff.map_err(|failure| {
+        FileError::new(if failure.side == Side::Base { old } else { new }, failure.error)
+    })?;
+    if as_json {
+        print::result(&json::to_value(&diff), true);
+    } else {
+        print::to_stdout(&diff.to_string());
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+//! The Diorama editor and its command line.
+
+pub mod cli;
+mod window;

@@ -1,0 +1,80 @@
+//! Every command, a file to a group. Each file registers its own.
+
+pub mod arrange;
+pub mod asset;
+pub mod clipboard;
+pub mod compare;
+pub mod component;
+pub mod config;
+pub mod conflict;
+pub mod git;
+pub mod ground;
+pub mod history;
+pub mod object;
+pub mod output;
+pub mod overrides;
+pub mod play;
+pub mod prefab;
+pub mod project;
+pub mod scene;
+
+use std::sync::LazyLock;
+
+use diorama_commands::CommandTable;
+use diorama_scene::ObjectId;
+use serde::Serialize;
+
+use crate::Workspace;
+
+type Table = CommandTable<Workspace>;
+
+pub fn table() -> &'static CommandTable<Workspace> {
+    static TABLE: LazyLock<Table> = LazyLock::new(|| {
+        let mut table = Table::default();
+        for register in [
+            arrange::register,
+            asset::register,
+            clipboard::register,
+            compare::register,
+            component::register,
+            config::register,
+            conflict::register,
+            git::register,
+            ground::register,
+            history::register,
+            object::register,
+            output::register,
+            overrides::register,
+            play::register,
+            prefab::register,
+            project::register,
+            scene::register,
+        ] {
+            register(&mut table);
+        }
+        table
+    });
+    &TABLE
+}
+
+/// The result of a command that makes one object.
+#[derive(Serialize)]
+pub struct Made {
+    pub id: ObjectId,
+}
+
+/// The result of a command that makes several.
+#[derive(Serialize)]
+pub struct MadeMany {
+    pub ids: Vec<ObjectId>,
+}
+
+/// The imports that every file of commands needs.
+mod prelude {
+    pub(super) use diorama_commands::{Access, Command, Done, Result, refuse};
+    pub(super) use schemars::JsonSchema;
+    pub(super) use serde::{Deserialize, Serialize};
+
+    pub(super) use super::Table;
+    pub(super) use crate::{ObjectName, Workspace};
+}

@@ -1,0 +1,159 @@
+use std::sync::Arc;
+
+use diorama_commands::{FileChange, Transaction};
+use diorama_project::PREFAB_SUFFIX;
+use diorama_scene::{
+    AssetRef, Body, Edit, Handle, Link, ObjectId, ROOT_SETTING, Reference, Scene, Transform, json,
+    text::write_scene,
+};
+use glam::Vec3;
+
+use super::prelude::*;
+use crate::tree_edits::{self, handle_of};
+
+pub(super) fn register(table: &mut Table) {
+    table.add::<Create>().add::<Unpack>();
+}
+
+/// Save an object and its descendants as a prefab. The object becomes an instance of it and keeps its id.
+/// Made from an instance, the prefab is a variant.
+#[derive(Deserialize, JsonSchema)]
+pub struct Create {
+    /// An id, or a path of names such as /Level/Door.
+    pub object: ObjectName,
+    /// Where in the project, ending in .prefab.json. It must not exist.
+    pub path: String,
+}
+
+impl Command<Workspace> for Create {
+    const NAME: &'static str = "prefab.create";
+    const ACCESS: Access = Access::Write;
+    type Output = Done;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+        workspace.refuse_during_play("create a prefab")?;
+        if !self.path.ends_with(PREFAB_SUFFIX) {
+            return Err(refuse(format!(
+                "a prefab's path ends in {PREFAB_SUFFIX}, as in prefabs/door{PREFAB_SUFFIX}"
+            )));
+        }
+        let path = workspace.free_document_path(&self.path)?;
+        workspace.edit(|transaction| {
+            let mut object = self.object.find(transaction.scene())?;
+            transaction.label(format!("Create prefab from {}", transaction.scene().name(object)));
+            if transaction.scene().origin(object).is_some() {
+                object = tree_edits::make_own(transaction, object)?;
+            }
+            replace_by_instance(transaction, object, path.as_str().into()).map(|()| Done {})
+        })
+    }
+}
+
+fn replace_by_instance(transaction: &mut Transaction<'_>, object: Handle, path: AssetRef) -> Result<()> {
+    let scene = transaction.scene();
+    let (id, registry, transform) = (scene.id(object), scene.registry().clone(), *scene.transform(object));
+    let mut prefab = prefab_of(scene, object)?;
+    if prefab.prefab_paths().any(|inner| *inner == path) {
+        return Err(refuse(format!("a prefab cannot contain itself: {0} → {0}", path.as_str())));
+    }
+    let outward = take_outward_references(&mut prefab)?;
+    let new_ids =
+        scene.subtree(object).skip(1).map(|member| (scene.id(member), id.part(scene.id(member)))).collect();
+    let mut record = scene.record(object);
+    record.body = Body::named(scene.name(object)).with_link(Link::to(path.clone()));
+
+    transaction.change_file(FileChange {
+        path: path.as_str().into(),
+        before: None,
+        after: Some(write_scene(&prefab)),
+    });
+    transaction.supply_prefab(&path, Ok(Arc::new(prefab)));
+    transaction.apply_all([Edit::Remove { objects: vec![id] }, Edit::insert(&registry, &[record])])?;
+    tree_edits::set_transform(transaction, handle_of(transaction.scene(), id)?, transform)?;
+    for (source, patch) in outward {
+        let member = handle_of(transaction.scene(), if source == id { id } else { id.part(source) })?;
+        tree_edits::patch(transaction, member, &patch)?;
+    }
+    tree_edits::redirect_references(transaction, &new_ids)
+}
+
+/// The subtree as a scene of its own, under the same ids, with its root at the origin.
+fn prefab_of(scene: &Scene, object: Handle) -> Result<Scene> {
+    let mut prefab = Scene::new(scene.registry().clone());
+    for path in scene.prefab_paths() {
+        scene.prefab(path).into_iter().for_each(|source| prefab.set_prefab(path, source.clone()));
+    }
+    let mut records = scene.extract(&[object], false, |id| id).records;
+    records[0].order = Default::default();
+    prefab.apply(&Edit::insert(scene.registry(), &records))?;
+    prefab.apply(&Edit::Setting {
+        key: ROOT_SETTING.into(),
+        value: Some(scene.id(object).to_string().into()),
+    })?;
+    let root = handle_of(&prefab, scene.id(object))?;
+    prefab.apply(
+        &prefab.transform_edit(root, Transform { position: Vec3::ZERO, ..*prefab.transform(root) })?,
+    )?;
+    Ok(prefab)
+}
+
+/// Clears the fields that refer to objects outside the prefab, and returns the patches that would restore them.
+pub(super) fn take_outward_references(prefab: &mut Scene) -> Result<Vec<(ObjectId, json::Object)>> {
+    let registry = prefab.registry().clone();
+    let mut patches = Vec::new();
+    for kind in registry.types().iter().filter(|kind| kind.shape.holds(Reference::Object)) {
+        for object in prefab.owners(kind.id).collect::<Vec<_>>() {
+            let mut values = prefab.component_json(object, kind.id).unwrap_or_default();
+            for field in kind.shape.fields() {
+                let mut leads_out = false;
+                field.visit_references(&mut values[&field.name], Reference::Object, &mut |target| {
+                    leads_out |= target.parse().ok().and_then(|id| prefab.find(id)).is_none();
+                });
+                if leads_out {
+                    let patch = |value| {
+                        json::Object::from_iter([(
+                            kind.info.name.into(),
+                            serde_json::json!({ &field.name: value }),
+                        )])
+                    };
+                    prefab.apply(&prefab.patch_edit(object, &patch(serde_json::Value::Null))?)?;
+                    patches.push((prefab.id(object), patch(values[&field.name].clone())));
+                }
+            }
+        }
+    }
+    Ok(patches)
+}
+
+/// Turn an instance into plain objects with the same ids. Instances inside it stay linked.
+#[derive(Deserialize, JsonSchema)]
+pub struct Unpack {
+    /// The instance, or any object in it.
+    pub object: ObjectName,
+}
+
+impl Command<Workspace> for Unpack {
+    const NAME: &'static str = "prefab.unpack";
+    const ACCESS: Access = Access::Edit;
+    type Output = Done;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+        workspace.edit(|transaction| {
+            let scene = transaction.scene();
+            let instance = instance_of(scene, self.object.find(scene)?)?;
+            if scene.template(instance).is_none() {
+                return Err(refuse(
+                    "its prefab is missing, so unpacking would lose its contents and overrides",
+                ));
+            }
+            transaction.label(format!("Unpack {}", scene.name(instance)));
+            tree_edits::make_own(transaction, instance).map(|_| Done {})
+        })
+    }
+}
+
+pub(super) fn instance_of(scene: &Scene, object: Handle) -> Result<Handle> {
+    scene
+        .instance_of(object)
+        .ok_or_else(|| refuse(format!("{} is not in a prefab instance", scene.name_path(object))))
+}

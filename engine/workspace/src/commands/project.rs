@@ -1,0 +1,150 @@
+//! Finding out what is wrong: across the project's files, and in its log.
+
+use diorama_components::Model;
+use diorama_diagnostics::{Event, Level};
+use diorama_project::{SETTINGS_FILE, is_scene_or_prefab};
+use diorama_scene::{ObjectId, Scene};
+
+use super::prelude::*;
+use crate::problems::{Problem, ProjectFiles, error, object_problems};
+
+pub(super) fn register(table: &mut Table) {
+    table.add::<Check>().add::<ListEvents>().add::<ClearEvents>();
+}
+
+/// Report broken references, wrong letter case, invalid values, unmet requirements and open conflicts in
+/// every scene and prefab.
+#[derive(Deserialize, JsonSchema)]
+pub struct Check {}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub problems: Vec<Finding>,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub problem: Problem,
+    pub file: String,
+    pub object: Option<ObjectId>,
+    /// The object's path of names.
+    pub path: Option<String>,
+}
+
+impl Command<Workspace> for Check {
+    const NAME: &'static str = "project.check";
+    const ACCESS: Access = Access::Read;
+    type Output = Report;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Report> {
+        workspace.files = None;
+        let (files, assets) = (workspace.files(), workspace.assets.clone());
+        let in_file =
+            |file: &str, problem| Finding { problem, file: file.to_owned(), object: None, path: None };
+        let mut problems: Vec<Finding> =
+            settings_problems(workspace, &files).into_iter().map(|it| in_file(SETTINGS_FILE, it)).collect();
+
+        for file in files.paths().filter(|path| is_scene_or_prefab(path)) {
+            match workspace.ready_document(file) {
+                Ok(document) => {
+                    problems.extend(
+                        document.disk_problem().map(|cause| in_file(file, error("check.unreadable", cause))),
+                    );
+                    check_scene(document.scene(), file, &files, &assets, &mut problems);
+                }
+                Err(cause) => {
+                    let cause = cause.message.strip_prefix(&format!("{file}: ")).unwrap_or(&cause.message);
+                    problems.push(in_file(file, error("check.unreadable", cause)));
+                }
+            }
+        }
+        let errors = problems.iter().filter(|finding| finding.problem.level == Level::Error).count();
+        Ok(Report { warnings: problems.len() - errors, errors, problems })
+    }
+}
+
+fn settings_problems(workspace: &Workspace, files: &ProjectFiles) -> Vec<Problem> {
+    let invalid = |it: &diorama_project::Problem| {
+        error("check.invalid_value", format!("line {}: {}", it.line, it.message))
+    };
+    let main_scene = workspace.main_scene().ok().and_then(|path| files.problem_with(&path));
+    workspace.project.settings_problems.iter().map(invalid).chain(main_scene).collect()
+}
+
+fn check_scene(
+    scene: &Scene,
+    file: &str,
+    files: &ProjectFiles,
+    assets: &diorama_assets::Assets,
+    found: &mut Vec<Finding>,
+) {
+    assets.preload(scene.iter::<Model>().map(|(_, model)| model.source.as_str()));
+    // A part with no overrides is the prefab's own object, whose problems are reported there.
+    for object in
+        scene.walk().filter(|&object| scene.origin(object).is_none() || scene.override_of(object).is_some())
+    {
+        found.extend(object_problems(scene, object, files, assets).into_iter().map(|problem| Finding {
+            problem,
+            file: file.to_owned(),
+            object: Some(scene.id(object)),
+            path: Some(scene.name_path(object)),
+        }));
+    }
+    found.extend(diorama_merge::conflicts(scene).into_iter().map(|conflict| Finding {
+        problem: error("check.conflict", format!("open merge conflict: {}", conflict.title)),
+        file: file.to_owned(),
+        object: conflict.object,
+        path: None,
+    }));
+}
+
+/// List the project's log, oldest first, after loading the scene and its models.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListEvents {
+    /// Only events of this level.
+    pub level: Option<Level>,
+}
+
+#[derive(Serialize)]
+pub struct Events {
+    events: Vec<Event>,
+}
+
+impl Command<Workspace> for ListEvents {
+    const NAME: &'static str = "diagnostics.list";
+    const ACCESS: Access = Access::Read;
+    type Output = Events;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Events> {
+        let assets = workspace.assets.clone();
+        match workspace.scene() {
+            Ok(scene) => assets.preload(scene.iter::<Model>().map(|(_, model)| model.source.as_str())),
+            Err(cause) => workspace
+                .log
+                .push(Event::new(Level::Error, "scene.unreadable", cause).in_file(&workspace.current)),
+        }
+        workspace.catch_up();
+        workspace.log.take_unseen();
+        let wanted =
+            workspace.log.events().filter(|event| self.level.is_none_or(|level| event.level == level));
+        Ok(Events { events: wanted.cloned().collect() })
+    }
+}
+
+/// Empty the project's log.
+#[derive(Deserialize, JsonSchema)]
+pub struct ClearEvents {}
+
+impl Command<Workspace> for ClearEvents {
+    const NAME: &'static str = "diagnostics.clear";
+    const ACCESS: Access = Access::Read;
+    type Output = Done;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+        workspace.log.clear();
+        Ok(Done {})
+    }
+}

@@ -1,0 +1,172 @@
+//! Keeping a document and its file in step: saving, reverting, and taking in what others wrote.
+
+use std::{fs, path::Path, time::SystemTime};
+
+use diorama_commands::{Entry, HISTORY_BYTES, Journal, Result, Step, Transaction, refuse};
+use diorama_diagnostics::{Event, Level, Log};
+use diorama_project::{FileError, read_text, read_text_if_present, write_atomically};
+use diorama_scene::{Scene, text::write_scene};
+
+use super::{Document, JournalState, hash, recovery::parse};
+
+/// Enough of a file's metadata to skip reading it when nothing has happened. A save reads it regardless.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp(u64, Option<SystemTime>);
+
+impl Stamp {
+    pub fn of(file: &Path) -> Option<Stamp> {
+        fs::metadata(file).ok().map(|found| Stamp(found.len(), found.modified().ok()))
+    }
+}
+
+impl Document {
+    /// Whether the file looks different from when it was last read or written.
+    pub(crate) fn is_stale(&self) -> bool {
+        Stamp::of(&self.file) != self.stamp
+    }
+
+    /// Takes in any change to the file. After an error the document is as it was, and remembers the problem.
+    pub(crate) fn sync(&mut self, log: &mut Log) -> Result<()> {
+        self.stamp = Stamp::of(&self.file);
+        let synced = match read_text_if_present(&self.file) {
+            Ok(Some(text)) if hash(&text) != self.saved_hash => self.take_in(&text, log),
+            read => read.map(drop).map_err(Into::into),
+        };
+        self.disk_problem = synced.as_ref().err().map(ToString::to_string);
+        synced
+    }
+
+    /// Reloads `text`, or merges it with unsaved edits, as one undo step.
+    pub(super) fn take_in(&mut self, text: &str, log: &mut Log) -> Result<()> {
+        let on_disk = parse(&self.path, text)?;
+        if self.is_saved() {
+            self.become_text("Reload from disk", text, on_disk, text, log)?;
+            let message = format!("Reloaded {}, which changed on disk.", self.path);
+            log.push(Event::new(Level::Info, "scene.reloaded", message).in_file(&self.path));
+            return Ok(());
+        }
+
+        let (base, ours) = (write_scene(&self.saved), write_scene(&self.scene));
+        let merged = diorama_merge::merge(self.scene.registry(), &base, &ours, text).map_err(refuse)?;
+        self.become_text("Merge changes from disk", &merged.text, on_disk, text, log)?;
+        let message = format!("{} changed on disk, and was merged with your unsaved edits", self.path);
+        let event = match merged.conflicts.len() {
+            0 => Event::new(Level::Info, "scene.merged", format!("{message}.")),
+            count => Event::new(
+                Level::Warning,
+                "scene.conflicts",
+                format!("{message}. Conflicts to resolve: {count}."),
+            ),
+        };
+        log.push(event.in_file(&self.path));
+        Ok(())
+    }
+
+    /// Goes back to what the file holds, as an undo step.
+    pub(crate) fn revert(&mut self, log: &mut Log) -> Result<()> {
+        let stamp = Stamp::of(&self.file);
+        let text = read_text(&self.file)?;
+        self.become_text("Revert", &text, parse(&self.path, &text)?, &text, log)?;
+        (self.stamp, self.disk_problem) = (stamp, None);
+        Ok(())
+    }
+
+    /// Edits the scene into `target`, and takes `on_disk`, read from `disk_text`, as the saved state.
+    fn become_text(
+        &mut self,
+        label: &str,
+        target: &str,
+        on_disk: Scene,
+        disk_text: &str,
+        log: &mut Log,
+    ) -> Result<()> {
+        let edits_from = |scene: &Scene| {
+            diorama_merge::edits_to(scene, target).map_err(|error| FileError::new(&self.path, error))
+        };
+        let unsaved = if target == disk_text { Vec::new() } else { edits_from(&on_disk)? };
+        let edits = edits_from(&self.scene)?;
+        let mut transaction = Transaction::new(&mut self.scene);
+        transaction.label(label);
+        transaction.apply_all(edits)?;
+        let changes = transaction.finish();
+
+        if !changes.is_empty() {
+            let step = Step::new(&changes);
+            if let Err(error) = self.append_or_give_up(&Entry::Step(&step), log) {
+                changes.roll_back(&mut self.scene);
+                return Err(error);
+            }
+            self.history.push(step);
+        }
+        let disk_hash = hash(disk_text);
+        if self.writer.is_some() {
+            self.local.keep_base(disk_text, disk_hash);
+        }
+        self.rebase(on_disk, disk_hash, &unsaved, log);
+        Ok(())
+    }
+
+    /// Unless `overwrite`, what others have written to the file is merged in first, or else the save is refused.
+    pub(crate) fn save(&mut self, overwrite: bool, log: &mut Log) -> Result<()> {
+        if !overwrite {
+            self.sync(log).map_err(|error| {
+                refuse(format!("{error}. The file changed on disk, so it was left as it is: mend it, or save with overwrite"))
+            })?;
+        }
+        let text = write_scene(&self.scene);
+        let new_hash = hash(&text);
+        if !matches!(self.journal, JournalState::Unstarted) {
+            // Without this entry, a crash during the save leads to a merge rather than a replay, and no loss.
+            self.append(&Entry::Saving(new_hash)).ok();
+        }
+        write_atomically(&self.file, text.as_bytes())?;
+        (self.stamp, self.disk_problem) = (Stamp::of(&self.file), None);
+        self.local.keep_base(&text, new_hash);
+        self.rebase(self.scene.snapshot(), new_hash, &[], log);
+        Ok(())
+    }
+
+    /// Records that the scene is now `saved`, the file with that hash, plus the `unsaved` edits.
+    fn rebase(&mut self, saved: Scene, hash: u64, unsaved: &[diorama_scene::Edit], log: &mut Log) {
+        let old_hash = std::mem::replace(&mut self.saved_hash, hash);
+        self.saved = saved;
+        self.history.set_saved(unsaved.is_empty());
+        if self.writer.is_none() {
+            return;
+        }
+
+        let base = Entry::Base(hash, unsaved);
+        let is_bloated =
+            |journal: &Journal| journal.size() > (2 * self.history.bytes() + HISTORY_BYTES / 64) as u64;
+        let is_recorded = match &self.journal {
+            JournalState::Unstarted => unsaved.is_empty(),
+            JournalState::Open(journal) if is_bloated(journal) => false,
+            _ => matches!(self.append(&base), Ok(Some(_))),
+        };
+        if !is_recorded {
+            match Journal::create(self.local.journal(), &self.history, &base) {
+                Ok(journal) => self.journal = JournalState::Open(journal),
+                Err(error) if unsaved.is_empty() => {
+                    self.local.discard();
+                    self.give_up_journal(error.message, log);
+                }
+                Err(error) => return self.give_up_journal(error.message, log),
+            }
+        }
+        if old_hash != hash {
+            self.local.drop_base(old_hash);
+        }
+        self.unmark_if_saved();
+    }
+
+    /// Deletes what saves that were killed left beside the file.
+    pub(crate) fn remove_abandoned_saves(&self) {
+        let siblings =
+            self.file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+        for entry in
+            siblings.filter(|entry| diorama_project::is_temporary(&entry.file_name().to_string_lossy()))
+        {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! How edits become undo steps: one command at a time, several together, or a drag that is redone each frame.
+
+use diorama_commands::{Changes, Direction, Entry, FileChange, Result, Step, Transaction, refuse};
+use diorama_project::PREFAB_SUFFIX;
+use diorama_scene::Scene;
+use serde_json::Value;
+
+use crate::{Call, Role, Workspace};
+
+impl Workspace {
+    /// Runs the calls as one undo step; if one is refused, none happens. Gives the last one's result.
+    pub fn run_together(&mut self, calls: Vec<Call>) -> Result<Value> {
+        self.commit_step()?;
+        let result = self.preview(calls)?;
+        self.commit_step().map(|()| result)
+    }
+
+    /// Shows the result of the calls in place of the previous preview. Nothing is recorded until
+    /// [`Workspace::commit_step`]; [`Workspace::cancel_step`], a refusal and undo all take it back exactly.
+    pub fn preview(&mut self, calls: Vec<Call>) -> Result<Value> {
+        self.cancel_step();
+        self.open_step = Some(Changes::default());
+        let result = calls.into_iter().try_fold(Value::Null, |_, call| self.run(call));
+        result.inspect_err(|_| self.cancel_step())
+    }
+
+    pub fn has_open_step(&self) -> bool {
+        self.open_step.is_some()
+    }
+
+    pub fn commit_step(&mut self) -> Result<()> {
+        self.open_step.take().map_or(Ok(()), |changes| self.commit(changes))
+    }
+
+    pub fn cancel_step(&mut self) {
+        if let Some(changes) = self.open_step.take() {
+            self.roll_back(changes);
+        }
+    }
+
+    /// Changes the shown scene in a transaction. The only way that a command changes one.
+    pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        let mut transaction = Transaction::new(self.scene_to_edit()?);
+        let result = change(&mut transaction)?;
+        let changes = transaction.finish();
+        self.note_edit();
+        match &mut self.open_step {
+            Some(open) => open.append(changes),
+            None => self.commit(changes)?,
+        }
+        Ok(result)
+    }
+
+    /// Undoes or redoes one step, and gives its label.
+    pub(crate) fn cross(&mut self, direction: Direction) -> Result<String> {
+        if let Some(held) = &self.open_step {
+            let label = held.label.clone();
+            self.cancel_step();
+            return Ok(label);
+        }
+        self.scene_to_edit()?;
+        let verb = if direction == Direction::Undo { "undo" } else { "redo" };
+        let step = self.shown_history().and_then(|history| history.next(direction));
+        let step = step.ok_or_else(|| refuse(format!("there is nothing to {verb}")))?;
+        let (label, edits, files) = (step.label(), step.edits(direction)?, step.files(direction)?);
+        let cannot = |error| refuse(format!("cannot {verb} \"{label}\": {error}"));
+
+        let mut transaction = Transaction::new(self.scene_to_edit()?);
+        transaction.apply_all(edits).map_err(cannot)?;
+        let changes = transaction.finish();
+        self.note_edit();
+        if let Err(error) = self.record(&Entry::Cross(direction), &files) {
+            self.roll_back(changes);
+            return Err(cannot(error));
+        }
+        self.history_mut()?.cross(direction);
+        self.note_files_changed(&files);
+        Ok(label)
+    }
+
+    fn commit(&mut self, changes: Changes) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let step = Step::new(&changes);
+        if let Err(error) = self.record(&Entry::Step(&step), &changes.files) {
+            self.roll_back(changes);
+            return Err(error);
+        }
+        self.history_mut()?.push(step);
+        self.note_files_changed(&changes.files);
+        Ok(())
+    }
+
+    fn record(&mut self, entry: &Entry<'_>, files: &[FileChange]) -> Result<()> {
+        let is_unsaved =
+            |file: &&FileChange| self.documents.get(&file.path).is_some_and(|open| !open.is_saved());
+        if let Some(file) = files.iter().find(is_unsaved) {
+            return Err(refuse(format!("{} has unsaved edits: save or revert it first", file.path)));
+        }
+        match self.documents.get_mut(&self.current).filter(|_| self.play.is_none()) {
+            Some(document) => document.record(entry, files, &self.project, &mut self.log),
+            None => Ok(()),
+        }
+    }
+
+    fn roll_back(&mut self, changes: Changes) {
+        if let Ok(scene) = self.scene_to_edit() {
+            changes.roll_back(scene);
+        }
+        self.note_edit();
+    }
+
+    fn history_mut(&mut self) -> Result<&mut diorama_commands::History> {
+        match (&mut self.play, self.documents.get_mut(&self.current)) {
+            (Some(play), _) => Ok(&mut play.history),
+            (None, Some(document)) => Ok(&mut document.history),
+            (None, None) => Err(refuse("no scene is open")),
+        }
+    }
+
+    fn scene_to_edit(&mut self) -> Result<&mut Scene> {
+        self.scene()?;
+        match (&mut self.play, self.documents.get_mut(&self.current)) {
+            (Some(play), _) => Ok(play.game.scene_mut()),
+            (None, Some(document)) if self.role == Role::Headless && document.has_editors_edits() => {
+                Err(refuse(format!(
+                    "{} has unsaved edits from an editor that did not close: keep them with scene.save, or drop them \
+                 with scene.revert",
+                    self.current
+                )))
+            }
+            (None, Some(document)) => Ok(&mut document.scene),
+            (None, None) => Err(refuse("no scene is open")),
+        }
+    }
+
+    fn note_edit(&mut self) {
+        match &mut self.play {
+            // An instance would snap back to its overrides at its next edit, wherever physics had taken it.
+            Some(play) => play.game.scene_mut().dissolve_instances(),
+            None if self.current.ends_with(PREFAB_SUFFIX) => self.templates.clear(),
+            None => {}
+        }
+    }
+
+    fn note_files_changed(&mut self, files: &[FileChange]) {
+        for file in files {
+            self.sync_document(&file.path);
+            self.files = None;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! An open project: its documents, play, lock and watcher, and every feature's commands.
+//! The editor and the command line both sit on it.
+
+pub mod commands;
+mod document;
+mod editing;
+mod lock;
+mod names;
+mod prefabs;
+pub mod problems;
+pub mod rpc;
+mod settings_file;
+mod templates;
+mod tree_edits;
+mod user_settings;
+mod watch;
+mod workspace;
+
+pub use document::Document;
+pub use lock::{DEFAULT_WAIT, Role};
+pub use names::ObjectName;
+pub use settings_file::{SettingsChange, SettingsFile};
+pub use templates::{TEMPLATES, Template, create_project};
+pub use tree_edits::{subtree_bounds, topmost};
+pub use user_settings::{Language, Theme, UserSettings, user_folder};
+pub use workspace::{Job, Workspace};
+
+/// A command of this crate's table with its parameters, ready for [`Workspace::run`].
+pub type Call = diorama_commands::Call<Workspace>;
