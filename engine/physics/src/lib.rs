@@ -7,6 +7,7 @@ mod bodies;
 mod colliders;
 mod follow;
 mod frame;
+mod hull;
 mod problems;
 mod shapes;
 mod write_back;

@@ -7,10 +7,10 @@ use diorama_components::{Collider, ColliderShape, Model};
 use diorama_geometry::Aabb;
 use diorama_scene::{AssetRef, Handle, Scene};
 use glam::{Affine3A, Mat3, Vec3};
-use rapier3d::prelude::{Pose, SharedShape, TriMeshFlags};
+use rapier3d::prelude::{ConvexPolyhedron, Pose, SharedShape, TriMeshFlags};
 use rustc_hash::FxHashMap;
 
-use crate::{bodies::is_in_range, frame, problems::Problem};
+use crate::{bodies::is_in_range, frame, hull::Hull, problems::Problem};
 
 /// Flat shapes get this much depth, in metres: enough for a mass and two sides, and too little to see.
 const THINNEST: f32 = 0.001;
@@ -157,7 +157,8 @@ fn hull(mut points: Vec<Vec3>) -> Option<SharedShape> {
         let margin = axis * THINNEST / 2.0;
         points = points.iter().flat_map(|&point| [point - margin, point + margin]).collect();
     }
-    SharedShape::convex_hull(&points).filter(|shape| shape.mass_properties(1.0).mass() > 0.0)
+    let shape = SharedShape::new(Hull(ConvexPolyhedron::from_convex_hull(&points)?));
+    Some(shape).filter(|shape| shape.mass_properties(1.0).mass() > 0.0)
 }
 
 fn triangle_mesh(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Option<SharedShape> {

@@ -111,3 +111,14 @@ fn equal_objects_share_a_shape_however_they_are_turned() {
     }
     assert!((2..30).contains(&run.physics.model_shape_count()));
 }
+
+#[test]
+fn a_round_hull_lands_on_its_face_without_rocking_or_sinking() {
+    let drum = json!({ "Model": { "source": "builtin:cylinder" }, "Collider": { "shape": "convex" } });
+    for shape in ["box", "mesh"] {
+        let mut run =
+            Run::new(json!({ "floor": plane(shape), "a": with(cube([3.0, 4.0, 1.0]), drum.clone()) }));
+        let rest = run.seconds(1.5).position("a");
+        assert!(rest.abs_diff_eq([3.0, 0.5, 1.0].into(), 0.02), "it is at {rest} on a {shape}");
+    }
+}
