@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use diorama_game::Game;
 use diorama_render::{Gpu, GpuError, Overlays, Presenter, Renderer, Target, View, active_camera};
 use wgpu::CurrentSurfaceTexture;
-use winit::{event_loop::OwnedDisplayHandle, window::Window};
+use winit::{dpi::PhysicalSize, event_loop::OwnedDisplayHandle, window::Window};
 
 use crate::error::Error;
 
@@ -13,6 +13,8 @@ const SAMPLES: u32 = 4;
 
 pub struct Screen {
     window: Arc<Window>,
+    /// As last reported. Asking the window panics on X11 once another program has destroyed it.
+    pub window_size: PhysicalSize<u32>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     gpu: Gpu,
@@ -48,12 +50,22 @@ impl Screen {
             drop(on_loss.set(format!("the device was lost ({cause})")))
         });
         let renderer = Renderer::new(&gpu.device, &gpu.queue);
-        Ok(Screen { window, instance, surface, gpu, renderer, output: None, framing: None, failure })
+        Ok(Screen {
+            window_size: window.inner_size(),
+            window,
+            instance,
+            surface,
+            gpu,
+            renderer,
+            output: None,
+            framing: None,
+            failure,
+        })
     }
 
     /// The size to draw at, or `None` while the window has no area, as when it is minimised.
     fn size(&self) -> Option<[u32; 2]> {
-        let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let (size, largest) = (self.window_size, self.gpu.device.limits().max_texture_dimension_2d);
         Some([size.width, size.height].map(|side| side.min(largest))).filter(|size| !size.contains(&0))
     }
 

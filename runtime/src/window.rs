@@ -105,7 +105,10 @@ impl ApplicationHandler for Player {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Resized(_) => self.drawn = ChangeCursor::default(),
+            WindowEvent::Resized(size) => {
+                self.screen.iter_mut().for_each(|screen| screen.window_size = size);
+                self.drawn = ChangeCursor::default();
+            }
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let outcome = self.draw();
