@@ -1,3 +1,4 @@
+use diorama_display::DisplayError;
 use diorama_project::FileError;
 use diorama_render::{GpuError, NO_ADAPTER_ADVICE, RenderError};
 
@@ -14,10 +15,18 @@ pub enum Error {
         "There is no display to open a window on ({0}). Start the game from a desktop session, or play it without a window: --headless --steps N"
     )]
     NoDisplay(String),
-    #[error(
-        "A library that windows need could not be loaded ({0}). On Debian and Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
-    )]
-    MissingLibrary(String),
+    #[error(transparent)]
+    Display(DisplayError),
     #[error("The window cannot be drawn in: {0}. {NO_ADAPTER_ADVICE}")]
     Drawing(String),
+}
+
+impl From<DisplayError> for Error {
+    fn from(error: DisplayError) -> Self {
+        match error {
+            // A game has a way round this that the general message does not know.
+            DisplayError::NoDisplay(cause) => Self::NoDisplay(cause),
+            other => Self::Display(other),
+        }
+    }
 }

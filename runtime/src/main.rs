@@ -57,7 +57,7 @@ fn run(arguments: Arguments) -> Result<(), Error> {
         Some(steps) => {
             headless::play(game, steps, arguments.dump.as_deref(), arguments.screenshot.as_deref())
         }
-        None => window::play(game, manifest.name),
+        None => window::play(game, manifest),
     }
 }
 

@@ -1,18 +1,15 @@
 //! The event loop of a game in a window.
 
-use std::{
-    panic,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use diorama_game::{Game, STEP_SECONDS};
+use diorama_display::DisplayError;
+use diorama_game::{Game, STEP_SECONDS, pack::Manifest};
 use diorama_scene::ChangeCursor;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
-    error::EventLoopError,
     event::WindowEvent,
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow},
     window::{Window, WindowId},
 };
 
@@ -20,7 +17,7 @@ use crate::{error::Error, report_problems, screen::Screen};
 
 struct Player {
     game: Game,
-    title: String,
+    manifest: Manifest,
     screen: Option<Screen>,
     is_hidden: bool,
     last_advance: Instant,
@@ -30,39 +27,12 @@ struct Player {
 }
 
 /// Plays until the window is closed.
-pub fn play(game: Game, title: String) -> Result<(), Error> {
+pub fn play(game: Game, manifest: Manifest) -> Result<(), Error> {
     let (last_advance, drawn) = (Instant::now(), ChangeCursor::default());
     let mut player =
-        Player { game, title, screen: None, is_hidden: false, last_advance, drawn, failure: None };
-    connect()?.run_app(&mut player).map_err(|error| Error::NoDisplay(cause_of(&error)))?;
+        Player { game, manifest, screen: None, is_hidden: false, last_advance, drawn, failure: None };
+    diorama_display::connect::<()>()?.run_app(&mut player).map_err(DisplayError::from)?;
     player.failure.map_or(Ok(()), Err)
-}
-
-fn connect() -> Result<EventLoop<()>, Error> {
-    // winit loads its keyboard library as it starts, and panics if that is not installed.
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let started = panic::catch_unwind(EventLoop::new);
-    panic::set_hook(usual_hook);
-    match started {
-        Ok(Ok(event_loop)) => Ok(event_loop),
-        Ok(Err(error)) => match cause_of(&error) {
-            cause if cause.contains("librar") => Err(Error::MissingLibrary(cause)),
-            cause => Err(Error::NoDisplay(cause)),
-        },
-        Err(panic) => {
-            let message =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            Err(Error::MissingLibrary(message.unwrap_or("libxkbcommon").trim_end_matches('.').into()))
-        }
-    }
-}
-
-/// winit starts a message with the place in its own source where it arose.
-fn cause_of(error: &EventLoopError) -> String {
-    let message = error.to_string();
-    let cause = message.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
-    cause.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').into()
 }
 
 impl Player {
@@ -74,8 +44,8 @@ impl Player {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let attributes =
-            Window::default_attributes().with_title(&self.title).with_inner_size(LogicalSize::new(1280, 720));
+        let size = LogicalSize::new(self.manifest.window.width, self.manifest.window.height);
+        let attributes = Window::default_attributes().with_title(&self.manifest.name).with_inner_size(size);
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::NoDisplay(error.to_string()))?;
         self.screen = Some(Screen::new(window, event_loop.owned_display_handle())?);

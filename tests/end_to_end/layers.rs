@@ -11,9 +11,9 @@ use crate::support::{Run, repository};
 const LAYERS: [(&str, &[&str]); 6] = [
     ("Core", &["diagnostics", "scene"]),
     ("Data", &["assets", "components", "config", "geometry", "project"]),
-    ("Systems", &["physics", "render"]),
+    ("Systems", &["display", "physics", "render"]),
     ("Play", &["game", "runtime"]),
-    ("Authoring", &["commands", "export", "import", "merge", "workspace"]),
+    ("Authoring", &["commands", "export", "files", "import", "merge", "workspace"]),
     ("Programs", &["editor", "tests"]),
 ];
 

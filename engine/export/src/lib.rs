@@ -11,7 +11,7 @@ use std::{
 
 use diorama_assets::{Assets, Folder, Source};
 use diorama_game::pack::{self, ASSETS_FOLDER, DATA_FOLDER, MANIFEST_FILE, Manifest, SCENE_FILE};
-use diorama_project::{FileError, write_atomically};
+use diorama_project::{FileError, WindowSettings, write_atomically};
 use diorama_scene::{Scene, json, text};
 
 use crate::destination::Destination;
@@ -19,6 +19,7 @@ use crate::destination::Destination;
 pub struct Export<'a> {
     /// The game's title. Its executable is named after it.
     pub name: &'a str,
+    pub window: WindowSettings,
     pub scene: &'a Scene,
     pub assets: &'a Assets,
     pub project_root: &'a Path,
@@ -78,6 +79,7 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
     };
 
     let mut manifest = Manifest::new(export.name, &executable);
+    manifest.window = export.window;
     let scene = text::write_flattened(export.scene);
     manifest.add_file(SCENE_FILE, scene.as_bytes());
     write(SCENE_FILE, scene.as_bytes())?;

@@ -10,7 +10,7 @@
 use std::{collections::BTreeMap, fs, io, path::Path, sync::Arc};
 
 use diorama_assets::Assets;
-use diorama_project::{FileError, read_text, read_text_if_present};
+use diorama_project::{FileError, WindowSettings, read_text, read_text_if_present};
 use diorama_scene::{json, text};
 use serde::{Deserialize, Serialize};
 
@@ -39,14 +39,15 @@ pub struct Manifest {
     pub name: String,
     /// The runtime's file name, beside the data folder.
     pub executable: String,
+    pub window: WindowSettings,
     /// The CRC-32 of every other file in the data folder, by its path there.
     pub files: BTreeMap<String, u32>,
 }
 
 impl Manifest {
     pub fn new(name: &str, executable: &str) -> Manifest {
-        let (format, files) = (FORMAT.into(), BTreeMap::new());
-        Manifest { format, version: VERSION, name: name.into(), executable: executable.into(), files }
+        let (name, executable) = (name.into(), executable.into());
+        Manifest { format: FORMAT.into(), version: VERSION, name, executable, ..Manifest::default() }
     }
 
     pub fn add_file(&mut self, path: &str, bytes: &[u8]) {

@@ -33,7 +33,7 @@ fn the_game_holds_only_what_it_uses_and_opens_without_the_project() {
 
     fs::remove_dir_all(project.path("project")).unwrap();
     let (manifest, game) = pack::open(&project.path("out")).unwrap();
-    assert_eq!(manifest.name, "My Game");
+    assert_eq!((&*manifest.name, manifest.window.width), ("My Game", 640));
     assert_eq!(
         game.dump()["objects"],
         level.walk().map(|object| level.describe(object)).collect::<serde_json::Value>()

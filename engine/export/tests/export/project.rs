@@ -46,6 +46,7 @@ impl Project {
     pub fn export(&self, name: &str, scene: &Scene) -> Result<Exported, ExportError> {
         export_game(&Export {
             name,
+            window: diorama_project::WindowSettings { width: 640, height: 480 },
             scene,
             assets: &Assets::new(self.path("project")),
             project_root: &self.path("project"),

@@ -92,6 +92,7 @@ impl Export {
         Ok(Box::new(move || {
             let exported = diorama_export::export_game(&diorama_export::Export {
                 name: &project.settings.name,
+                window: project.settings.window,
                 scene: &scene,
                 assets: &assets,
                 project_root: project.root(),
