@@ -82,6 +82,11 @@ impl Project {
         self.root.join(".diorama")
     }
 
+    /// The project's log, as JSON Lines.
+    pub fn log_file(&self) -> PathBuf {
+        self.local_folder().join("log.jsonl")
+    }
+
     /// The form that scenes hold of a path that someone typed: relative, with `/`, and inside the project.
     pub fn relative(&self, path: &str) -> Result<String, FileError> {
         let outside =

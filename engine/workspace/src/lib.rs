@@ -21,7 +21,7 @@ pub use lock::{DEFAULT_WAIT, Role};
 pub use names::ObjectName;
 pub use settings_file::{SettingsChange, SettingsFile};
 pub use templates::{TEMPLATES, Template, create_project};
-pub use tree_edits::{subtree_bounds, topmost};
+pub use tree_edits::subtree_bounds;
 pub use user_settings::{Language, Theme, UserSettings, user_folder};
 pub use workspace::{Job, Workspace};
 

@@ -72,8 +72,8 @@ pub(crate) fn find_optional(scene: &Scene, name: &Option<ObjectName>) -> Result<
 }
 
 /// The named objects, in the order given, without any that is inside another of them.
-pub(crate) fn find_topmost(scene: &Scene, names: &[ObjectName]) -> Result<Vec<Handle>> {
-    Ok(crate::topmost(scene, names.iter().map(|name| name.find(scene)).collect::<Result<Vec<_>>>()?))
+pub(crate) fn find_outermost(scene: &Scene, names: &[ObjectName]) -> Result<Vec<Handle>> {
+    Ok(scene.outermost(&names.iter().map(|name| name.find(scene)).collect::<Result<Vec<_>>>()?))
 }
 
 /// "Crate" for one object and "3 objects" for several, as undo labels have them.

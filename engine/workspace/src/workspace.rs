@@ -70,7 +70,7 @@ impl Workspace {
             templates: HashMap::new(),
             assets: Arc::new(Assets::new(project.root())),
             files: None,
-            log: Log::open(project.local_folder().join("log.jsonl")),
+            log: Log::open(project.log_file()),
             play: None,
             open_step: None,
             watcher: None,

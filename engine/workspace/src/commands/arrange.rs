@@ -1,12 +1,12 @@
 //! Laying objects out: moving, turning and scaling in the world, arrays, aligning, and groups.
 
 use diorama_commands::Transaction;
-use diorama_scene::{Body, Handle, Transform, rotation_from_degrees};
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use diorama_scene::{Handle, Transform, rotation_from_degrees};
+use glam::{DAffine3, DQuat, DVec3};
 
 use super::{Made, MadeMany, prelude::*};
 use crate::{
-    names::{NameSource, find_topmost, subject},
+    names::{NameSource, find_outermost, subject},
     subtree_bounds,
     tree_edits::{self, handle_of, move_in_world},
 };
@@ -73,7 +73,7 @@ impl Command<Workspace> for Move {
         let verb =
             if self.scale.is_some() { "Scale" } else { self.rotate.as_ref().map_or("Move", |_| "Rotate") };
         workspace.edit(|transaction| {
-            let objects = find_topmost(transaction.scene(), &self.objects)?;
+            let objects = find_outermost(transaction.scene(), &self.objects)?;
             transaction.label(format!("{verb} {}", subject(transaction.scene(), &objects)));
             for object in objects {
                 if let (Some(scale), None) = (self.scale, self.pivot) {
@@ -131,7 +131,7 @@ impl Command<Workspace> for Array {
             ));
         }
         workspace.edit(|transaction| {
-            let objects = find_topmost(transaction.scene(), &self.objects)?;
+            let objects = find_outermost(transaction.scene(), &self.objects)?;
             transaction.label(format!("Array of {}", subject(transaction.scene(), &objects)));
             let (mut ids, mut names) = (Vec::new(), NameSource::default());
             for (row, place) in
@@ -178,7 +178,7 @@ fn slide(
     let assets = workspace.assets.clone();
     workspace.edit(|transaction| {
         let scene = transaction.scene();
-        let objects = find_topmost(scene, objects)?;
+        let objects = find_outermost(scene, objects)?;
         let extent = |&object: &Handle| {
             let bounds = subtree_bounds(scene, &assets, object);
             (f64::from(bounds.min[axis as usize]), f64::from(bounds.max[axis as usize]))
@@ -281,30 +281,9 @@ impl Command<Workspace> for Group {
         let assets = workspace.assets.clone();
         let (id, warnings) = workspace.edit(|transaction| {
             let scene = transaction.scene();
-            let mut objects = find_topmost(scene, &self.objects)?;
-            objects.sort_by(|&a, &b| scene.cmp_tree_order(a, b));
-            let &first = objects.first().ok_or_else(|| refuse("there is nothing to group"))?;
-            let bounds = objects
-                .iter()
-                .map(|&object| subtree_bounds(scene, &assets, object))
-                .reduce(|a, b| a.union(b));
-            let foot = bounds.map_or(Vec3::ZERO, |bounds| {
-                (bounds.center().with_y(bounds.min.y) * 1000.0).round() / 1000.0
-            });
-            let (parent, index) = (scene.parent(first), scene.sibling_index(first));
-            let name = self.name.unwrap_or_else(|| NameSource::default().unique(scene, parent, "Group"));
-            let position =
-                tree_edits::parent_from_world(scene, parent)?.transform_point3(foot.as_dvec3()).as_vec3();
+            let objects = find_outermost(scene, &self.objects)?;
             transaction.label(format!("Group {}", subject(scene, &objects)));
-
-            let id = tree_edits::create(
-                transaction,
-                parent,
-                Body::named(&name).with_transform(Transform::at(position)),
-            )?;
-            let group = handle_of(transaction.scene(), id)?;
-            tree_edits::reparent(transaction, &[group], parent, Some(index))?;
-            Ok((id, tree_edits::reparent(transaction, &objects, Some(group), None)?))
+            tree_edits::group(transaction, &assets, objects, self.name.as_deref())
         })?;
         warnings.iter().for_each(|warning| workspace.warn("object.reparent", warning));
         Ok(Made { id })
@@ -326,7 +305,7 @@ impl Command<Workspace> for Ungroup {
     fn run(self, workspace: &mut Workspace) -> Result<MadeMany> {
         let (mut ids, mut warnings) = (Vec::new(), Vec::new());
         workspace.edit(|transaction| {
-            let groups = find_topmost(transaction.scene(), &self.objects)?;
+            let groups = find_outermost(transaction.scene(), &self.objects)?;
             transaction.label(format!("Ungroup {}", subject(transaction.scene(), &groups)));
             groups.into_iter().try_for_each(|group| ungroup(transaction, group, &mut ids, &mut warnings))
         })?;

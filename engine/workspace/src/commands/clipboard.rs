@@ -4,7 +4,7 @@ use diorama_scene::{AssetRef, Edit, Handle, Scene, text};
 
 use super::{MadeMany, prelude::*};
 use crate::{
-    names::{NameSource, find_optional, find_topmost},
+    names::{NameSource, find_optional, find_outermost},
     tree_edits::{self, wide_world},
 };
 
@@ -31,7 +31,7 @@ impl Command<Workspace> for Copy {
 
     fn run(self, workspace: &mut Workspace) -> Result<Copied> {
         let scene = workspace.scene()?;
-        let mut roots = find_topmost(scene, &self.objects)?;
+        let mut roots = find_outermost(scene, &self.objects)?;
         roots.sort_by(|&a, &b| scene.cmp_tree_order(a, b));
         let mut records = scene.extract(&roots, false, |id| id).records;
         let orders = diorama_scene::OrderKey::spread(None, None, roots.len()).unwrap_or_default();

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::prelude::*;
 use crate::{
-    names::{find_topmost, subject},
+    names::{find_outermost, subject},
     subtree_bounds,
     tree_edits::{handle_of, move_in_world, wide_world},
 };
@@ -49,7 +49,7 @@ impl Command<Workspace> for Drop {
         let assets = workspace.assets.clone();
         workspace.edit(|transaction| {
             let scene = transaction.scene();
-            let objects = find_topmost(scene, &self.objects)?;
+            let objects = find_outermost(scene, &self.objects)?;
             let mut falling: Vec<(Handle, Aabb)> =
                 objects.iter().map(|&object| (object, subtree_bounds(scene, &assets, object))).collect();
             // Lowest first, so that a column of objects lands as a stack.
@@ -115,7 +115,7 @@ impl Command<Workspace> for Settle {
         let assets = workspace.assets.clone();
         workspace.edit(|transaction| {
             let scene = transaction.scene();
-            let mut objects = find_topmost(scene, &self.objects)?;
+            let mut objects = find_outermost(scene, &self.objects)?;
             objects
                 .retain(|&object| scene.subtree(object).any(|member| scene.get::<Model>(member).is_some()));
             if objects.is_empty() {

@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use super::{Made, MadeMany, component, prelude::*};
 use crate::{
-    names::{NameSource, find_optional, find_topmost, subject},
+    names::{NameSource, find_optional, find_outermost, subject},
     tree_edits,
 };
 
@@ -212,7 +212,7 @@ impl Command<Workspace> for Delete {
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         workspace.edit(|transaction| {
-            let objects = find_topmost(transaction.scene(), &self.objects)?;
+            let objects = find_outermost(transaction.scene(), &self.objects)?;
             transaction.label(format!("Delete {}", subject(transaction.scene(), &objects)));
             tree_edits::delete(transaction, &objects).map(|()| Done {})
         })
@@ -237,7 +237,7 @@ impl Command<Workspace> for Duplicate {
 
     fn run(self, workspace: &mut Workspace) -> Result<MadeMany> {
         workspace.edit(|transaction| {
-            let objects = find_topmost(transaction.scene(), &self.objects)?;
+            let objects = find_outermost(transaction.scene(), &self.objects)?;
             transaction.label(format!("Duplicate {}", subject(transaction.scene(), &objects)));
             let ids = tree_edits::duplicate(transaction, &objects, &mut NameSource::default())?;
             for &id in ids.iter().filter(|_| self.offset != [0.0; 3]) {
@@ -279,7 +279,7 @@ impl Command<Workspace> for Reparent {
         let warnings = workspace.edit(|transaction| {
             let scene = transaction.scene();
             let (objects, parent) =
-                (find_topmost(scene, &self.objects)?, find_optional(scene, &self.parent)?);
+                (find_outermost(scene, &self.objects)?, find_optional(scene, &self.parent)?);
             let verb = if objects.iter().all(|&object| scene.parent(object) == parent) {
                 "Reorder"
             } else {

@@ -1,15 +1,18 @@
 use std::sync::Arc;
 
 use diorama_commands::{FileChange, Transaction};
-use diorama_project::PREFAB_SUFFIX;
+use diorama_project::{PREFAB_SUFFIX, display_name};
 use diorama_scene::{
     AssetRef, Body, Edit, Handle, Link, ObjectId, ROOT_SETTING, Reference, Scene, Transform, json,
     text::write_scene,
 };
 use glam::Vec3;
 
-use super::prelude::*;
-use crate::tree_edits::{self, handle_of};
+use super::{Made, prelude::*};
+use crate::{
+    names::{find_outermost, subject},
+    tree_edits::{self, handle_of},
+};
 
 pub(super) fn register(table: &mut Table) {
     table.add::<Create>().add::<Unpack>();
@@ -23,14 +26,18 @@ pub struct Create {
     pub object: ObjectName,
     /// Where in the project, ending in .prefab.json. It must not exist.
     pub path: String,
+    /// Further objects. They are grouped with the first under a new parent, named after the file, and that
+    /// becomes the instance.
+    #[serde(default)]
+    pub with: Vec<ObjectName>,
 }
 
 impl Command<Workspace> for Create {
     const NAME: &'static str = "prefab.create";
     const ACCESS: Access = Access::Write;
-    type Output = Done;
+    type Output = Made;
 
-    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+    fn run(mut self, workspace: &mut Workspace) -> Result<Made> {
         workspace.refuse_during_play("create a prefab")?;
         if !self.path.ends_with(PREFAB_SUFFIX) {
             return Err(refuse(format!(
@@ -38,14 +45,24 @@ impl Command<Workspace> for Create {
             )));
         }
         let path = workspace.free_document_path(&self.path)?;
-        workspace.edit(|transaction| {
-            let mut object = self.object.find(transaction.scene())?;
-            transaction.label(format!("Create prefab from {}", transaction.scene().name(object)));
+        let assets = workspace.assets.clone();
+        self.with.push(self.object);
+        let (id, warnings) = workspace.edit(|transaction| {
+            let scene = transaction.scene();
+            let objects = find_outermost(scene, &self.with)?;
+            transaction.label(format!("Create prefab from {}", subject(scene, &objects)));
+            let (id, warnings) = match objects[..] {
+                [only] => (transaction.scene().id(only), Vec::new()),
+                _ => tree_edits::group(transaction, &assets, objects, Some(display_name(&path)))?,
+            };
+            let mut object = handle_of(transaction.scene(), id)?;
             if transaction.scene().origin(object).is_some() {
                 object = tree_edits::make_own(transaction, object)?;
             }
-            replace_by_instance(transaction, object, path.as_str().into()).map(|()| Done {})
-        })
+            replace_by_instance(transaction, object, path.as_str().into()).map(|()| (id, warnings))
+        })?;
+        warnings.iter().for_each(|warning| workspace.warn("object.reparent", warning));
+        Ok(Made { id })
     }
 }
 

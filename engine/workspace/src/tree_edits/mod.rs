@@ -5,25 +5,12 @@ mod pose;
 
 use diorama_commands::{Result, Transaction};
 use diorama_scene::{Body, Edit, Handle, ObjectId, Override, Record, Scene, json};
-pub(crate) use placement::{reorder, reparent};
+pub(crate) use placement::{group, reorder, reparent};
 pub use pose::subtree_bounds;
 pub(crate) use pose::{move_in_world, parent_from_world, set_transform, wide_world};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::names::NameSource;
-
-/// The objects in the order given, without repeats and without any that is inside another of them.
-pub fn topmost(scene: &Scene, mut objects: Vec<Handle>) -> Vec<Handle> {
-    if objects.len() < 2 {
-        return objects;
-    }
-    let chosen: FxHashSet<Handle> = objects.iter().copied().collect();
-    let mut seen = FxHashSet::default();
-    objects.retain(|&object| {
-        seen.insert(object) && !scene.ancestors(object).any(|ancestor| chosen.contains(&ancestor))
-    });
-    objects
-}
 
 /// The handle of an object that an earlier edit of the transaction made or replaced.
 pub(crate) fn handle_of(scene: &Scene, id: ObjectId) -> Result<Handle> {

@@ -1,9 +1,12 @@
 //! Moving objects in the tree.
 
+use diorama_assets::Assets;
 use diorama_commands::{Result, Transaction, refuse};
-use diorama_scene::{Edit, Handle, OrderKey};
+use diorama_geometry::Aabb;
+use diorama_scene::{Body, Edit, Handle, ObjectId, OrderKey, Transform};
 
-use super::{change_override, make_own, pose};
+use super::{change_override, create, handle_of, make_own, pose};
+use crate::names::NameSource;
 
 pub(super) fn key_after(last: Option<&OrderKey>) -> Result<OrderKey> {
     OrderKey::between(last, None)
@@ -63,6 +66,30 @@ pub(crate) fn reparent(
         pose::set_transform(transaction, object, transform)?;
     }
     Ok(warnings)
+}
+
+/// Puts objects, none inside another, under a new parent in the middle of their footprint and in the place
+/// of the first. Returns its id, and the warnings of [`reparent`].
+pub(crate) fn group(
+    transaction: &mut Transaction<'_>,
+    assets: &Assets,
+    mut objects: Vec<Handle>,
+    name: Option<&str>,
+) -> Result<(ObjectId, Vec<String>)> {
+    let scene = transaction.scene();
+    objects.sort_by(|&a, &b| scene.cmp_tree_order(a, b));
+    let &first = objects.first().ok_or_else(|| refuse("there is nothing to group"))?;
+    let each = objects.iter().map(|&object| pose::subtree_bounds(scene, assets, object));
+    let bounds = each.fold(Aabb::EMPTY, Aabb::union);
+    let foot = (bounds.center().with_y(bounds.min.y) * 1000.0).round() / 1000.0;
+    let (parent, index) = (scene.parent(first), scene.sibling_index(first));
+    let name = name.map_or_else(|| NameSource::default().unique(scene, parent, "Group"), str::to_owned);
+    let position = pose::parent_from_world(scene, parent)?.transform_point3(foot.as_dvec3()).as_vec3();
+
+    let id = create(transaction, parent, Body::named(&name).with_transform(Transform::at(position)))?;
+    let group = handle_of(transaction.scene(), id)?;
+    reparent(transaction, &[group], parent, Some(index))?;
+    Ok((id, reparent(transaction, &objects, Some(group), None)?))
 }
 
 /// `count` order keys at `index` among the children of `parent` other than `moving`; at the end if `None`.
