@@ -17,6 +17,14 @@ pub enum AssetError {
     TooLarge { limit: u64, what: &'static str },
     #[error("there is no such built-in model")]
     UnknownBuiltin,
+    #[error("it has no node called {0}")]
+    UnknownNode(String),
+    #[error("{0}")]
+    Settings(String),
+    #[error("it could not be converted: {0}")]
+    Conversion(String),
+    #[error("loading it was cancelled")]
+    Cancelled,
     #[error("it needs {path}, but {cause}")]
     Needs { path: String, cause: Box<AssetError> },
 }
@@ -27,7 +35,7 @@ impl AssetError {
     }
 
     /// Refuses an `amount` over one of the [`limits`](crate::limits).
-    pub(crate) fn check_limit(amount: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+    pub fn check_limit(amount: usize, limit: usize, what: &'static str) -> Result<(), Self> {
         if amount > limit { Err(Self::TooLarge { limit: limit as u64, what }) } else { Ok(()) }
     }
 
@@ -38,9 +46,13 @@ impl AssetError {
             Self::Outside => "Import the file, and refer to it by a relative path.",
             Self::Unreadable(_) => "Check the file and its permissions.",
             Self::Damaged(_) => "Download or export it again.",
-            Self::Unsupported(_) => "Export it as uncompressed glTF 2.0 or GLB, with PNG or JPEG images.",
+            Self::Unsupported(_) => "Export it as glTF 2.0 or GLB, with PNG or JPEG images.",
             Self::TooLarge { .. } => "Simplify it, or split it up.",
             Self::UnknownBuiltin => "Use builtin:cube, sphere, plane, cylinder, cone or capsule.",
+            Self::UnknownNode(_) => "Give the node its old name again, or place the model anew.",
+            Self::Settings(_) => "Mend the settings file, or delete it.",
+            Self::Conversion(_) => "Export it again, as GLB if you can.",
+            Self::Cancelled => "Try again.",
             Self::Needs { cause, .. } => cause.advice(),
         }
     }

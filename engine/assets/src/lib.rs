@@ -1,20 +1,36 @@
 //! Models and images: glTF, the built-in shapes, and one shared copy of each. Knows no GPU.
+//!
+//! Every other model format becomes a GLB first, through a [`Converter`] that only the editor has.
 
 mod builtin;
 mod cache;
+mod convert;
 mod error;
+pub mod formats;
 pub mod gltf;
 mod images;
 pub mod limits;
+pub mod links;
+mod loading;
 mod material;
 mod model;
+mod node;
 pub mod paths;
+mod progress;
+pub mod settings;
 mod source;
+mod wavefront;
 
 pub use builtin::BUILTIN_MODELS;
 pub use cache::{Assets, Notice};
+pub use convert::{CONVERTED_SUFFIX, Converter};
 pub use error::AssetError;
-pub use images::decode_image;
-pub use material::{AlphaMode, Filter, Sampler, SurfaceMaterial, Texture, Wrap};
+pub use images::{decode_image, is_image};
+pub use material::{
+    AlphaMode, Filter, Sampler, SurfaceMaterial, Texture, Wrap, linear_from_srgb, srgb_from_linear,
+};
 pub use model::{ModelAsset, Part, Region};
+pub use node::{Node, NodeCamera, NodeLight, NodeLightKind};
+pub use progress::Progress;
 pub use source::{Folder, Source, read_file};
+pub use wavefront::decode_name;

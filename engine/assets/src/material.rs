@@ -45,6 +45,32 @@ impl Default for SurfaceMaterial {
     }
 }
 
+impl SurfaceMaterial {
+    pub fn maps(&self) -> impl Iterator<Item = &Texture> {
+        let Self { base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map, .. } =
+            self;
+        [base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map]
+            .into_iter()
+            .flatten()
+    }
+
+    pub(crate) fn maps_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        let Self { base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map, .. } =
+            self;
+        [base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map]
+            .into_iter()
+            .flatten()
+    }
+}
+
+pub fn srgb_from_linear(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { (1.055 * value.powf(1.0 / 2.4) - 0.055).min(1.0) }
+}
+
+pub fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AlphaMode {
     Opaque,

@@ -3,18 +3,25 @@ use std::sync::Arc;
 use diorama_geometry::{Aabb, Mesh, Ray, RayHit};
 use glam::{Affine3A, Vec3};
 
-use crate::SurfaceMaterial;
+use crate::settings::GeneratedCollider;
+use crate::{AssetError, Node, SurfaceMaterial};
 
 /// A loaded model, at its rest pose.
 #[derive(Debug, Default)]
 pub struct ModelAsset {
     pub parts: Vec<Part>,
     pub regions: Vec<Region>,
+    /// Parents come first. Empty for a built-in shape, and for one node of a model.
+    pub nodes: Vec<Node>,
+    /// What its import settings ask it to be placed with.
+    pub collider: GeneratedCollider,
     /// Tight, in model space. Empty for a model with no parts.
     pub bounds: Aabb,
     pub triangle_count: usize,
     /// Every project file that the model was read from, its own first.
     pub files: Vec<String>,
+    /// Those of `files` that a game does without, given [`Assets::converted`](crate::Assets::converted).
+    pub converted_from: Vec<String>,
     /// Set on a placeholder: the file that failed, the cause, and what to try.
     pub problem: Option<String>,
     /// What was left out of a model that loaded.
@@ -47,6 +54,45 @@ impl ModelAsset {
         let mut model = Self { parts, regions, triangle_count, ..Self::default() };
         model.bounds = model.bounds_of_vertices(&Affine3A::IDENTITY);
         model
+    }
+
+    /// Moves everything in it.
+    pub(crate) fn transform(&mut self, new_from_old: &Affine3A) {
+        for part in &mut self.parts {
+            part.model_from_part = *new_from_old * part.model_from_part;
+        }
+        for node in &mut self.nodes {
+            node.model_from_node = *new_from_old * node.model_from_node;
+            if node.parent.is_none() {
+                node.parent_from_node = node.model_from_node;
+            }
+        }
+        self.bounds = self.bounds_of_vertices(&Affine3A::IDENTITY);
+    }
+
+    /// The meshes of one node, without those of its children, in the node's own space.
+    pub(crate) fn only_node(&self, name: &str) -> Result<Self, AssetError> {
+        let node = self.nodes.iter().find(|node| node.name == name);
+        let node = node.ok_or_else(|| AssetError::UnknownNode(name.into()))?;
+        let mut parts = self.parts[node.parts.clone()].to_vec();
+        let mut used: Vec<usize> = parts.iter().map(|part| part.region).collect();
+        used.sort_unstable();
+        used.dedup();
+        for part in &mut parts {
+            // Only a skinned mesh is anywhere but at its node.
+            let moved = Some(node.model_from_node.inverse() * part.model_from_part);
+            let moved =
+                moved.filter(|moved| part.model_from_part != node.model_from_node && moved.is_finite());
+            part.model_from_part = moved.unwrap_or_default();
+            part.region = used.partition_point(|&region| region < part.region);
+        }
+        Ok(Self {
+            collider: self.collider,
+            files: self.files.clone(),
+            converted_from: self.converted_from.clone(),
+            warnings: self.warnings.clone(),
+            ..Self::new(parts, used.iter().map(|&region| self.regions[region].clone()).collect())
+        })
     }
 
     /// The smallest box around the model's transformed vertices.

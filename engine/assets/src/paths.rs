@@ -39,7 +39,58 @@ pub fn to_uri(path: &str) -> String {
     utf8_percent_encode(path, RESERVED).to_string()
 }
 
-/// The project paths that `uri` may mean in the file at `referrer`.
-pub(crate) fn resolve(referrer: &str, uri: &str) -> Vec<String> {
-    spellings(uri).iter().map_while(|relative| normalize(&format!("{referrer}/../{relative}"))).collect()
+/// The project path that `relative` leads to from the folder of the file at `referrer`.
+pub fn beside(referrer: &str, relative: &str) -> Option<String> {
+    if is_absolute(relative) { None } else { normalize(&format!("{referrer}/../{relative}")) }
+}
+
+/// The way to `target` from the folder of the file at `referrer`.
+pub fn relative(referrer: &str, target: &str) -> String {
+    let (from, to): (Vec<_>, Vec<_>) = (referrer.split('/').collect(), target.split('/').collect());
+    let from = &from[..from.len() - 1];
+    let shared = from.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
+    "../".repeat(from.len() - shared) + &to[shared..].join("/")
+}
+
+/// The last name of a path.
+pub fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folder that holds `path`; empty for the project's own.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
+}
+
+/// Whether `path` is `folder` or lies in it, at any depth.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `a/wall.gltf.glb` becomes `a/wall-2.gltf.glb`. Number 1 is the path itself.
+pub fn numbered(path: &str, number: u32) -> String {
+    if number == 1 {
+        return path.into();
+    }
+    let name_start = path.len() - name_of(path).len();
+    let stem_end = path[name_start..].find('.').map_or(path.len(), |dot| name_start + dot);
+    format!("{}-{number}{}", &path[..stem_end], &path[stem_end..])
+}
+
+/// The file and the node of `crate.glb#Lid`. A `#` that follows no model's name is part of the path.
+pub fn split_node(source: &str) -> (&str, Option<&str>) {
+    match source.rsplit_once('#') {
+        Some((file, node)) if !node.contains('/') && crate::formats::is_model(file) => (file, Some(node)),
+        _ => (source, None),
+    }
+}
+
+/// The file that a reference to an asset needs.
+pub fn file_of(source: &str) -> &str {
+    split_node(source).0
 }

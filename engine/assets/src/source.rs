@@ -7,6 +7,11 @@ use crate::{AssetError, limits};
 pub trait Source: Send + Sync {
     /// `path` is as [`normalize`](crate::paths::normalize) gives it.
     fn read(&self, path: &str) -> Result<Vec<u8>, AssetError>;
+
+    /// Whether there is anything at `path`, readable or not.
+    fn exists(&self, path: &str) -> bool {
+        self.read(path).err() != Some(AssetError::Missing)
+    }
 }
 
 /// The files under a folder. A symbolic link that leads out of it is refused.
@@ -20,6 +25,10 @@ impl Source for Folder {
             return Err(AssetError::Outside);
         }
         read_file(&file)
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.0.join(path).is_file()
     }
 }
 

@@ -6,8 +6,12 @@ use diorama_assets::{Assets, paths};
 use diorama_components::Model;
 use diorama_scene::{Reference, Scene};
 
-/// Inactive objects count too, since the game may turn them on.
-pub(crate) fn files_in_use(scene: &Scene, assets: &Assets, warnings: &mut Vec<String>) -> BTreeSet<String> {
+/// Each path, and whether the game gets that model converted. Inactive objects count too, since the game may turn them on.
+pub(crate) fn files_in_use(
+    scene: &Scene,
+    assets: &Assets,
+    warnings: &mut Vec<String>,
+) -> BTreeSet<(String, bool)> {
     for path in scene.prefab_paths() {
         if let Some(Err(reason)) = scene.prefab(path) {
             warnings.push(format!("The instances of {} are empty: {reason}", path.as_str()));
@@ -19,15 +23,21 @@ pub(crate) fn files_in_use(scene: &Scene, assets: &Assets, warnings: &mut Vec<St
     let mut files = BTreeSet::new();
     for reference in references(scene) {
         if !models.contains(&*reference) {
-            files.insert(paths::normalize(&reference).unwrap_or(reference));
+            files.insert((paths::normalize(&reference).unwrap_or(reference), false));
             continue;
         }
         let model = assets.model(&reference);
         match &model.problem {
             Some(problem) => warnings.push(format!("{problem} The game shows a placeholder for it.")),
-            None => files.extend(model.files.iter().cloned()),
+            None => {
+                let kept = model.files.iter().filter(|file| !model.converted_from.contains(file));
+                files.extend(kept.map(|file| (file.clone(), false)));
+                files.extend(model.converted_from.first().map(|own| (own.clone(), true)));
+            }
         }
-        warnings.extend(model.warnings.iter().cloned());
+        // The nodes of one model share its warnings.
+        warnings
+            .extend(model.warnings.iter().filter(|it| !warnings.contains(it)).cloned().collect::<Vec<_>>());
     }
     files
 }

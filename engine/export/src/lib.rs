@@ -1,7 +1,8 @@
-//! Writes a scene, its assets and the runtime into a folder that plays on its own.
+//! Writes a scene, its assets and the runtime into a folder that plays on its own, or a scene as GLB.
 
 mod contents;
 mod destination;
+mod glb;
 mod runtime;
 
 use std::{
@@ -9,12 +10,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use diorama_assets::{Assets, Folder, Source};
+use diorama_assets::{Assets, CONVERTED_SUFFIX, Folder, Source};
 use diorama_game::pack::{self, ASSETS_FOLDER, DATA_FOLDER, MANIFEST_FILE, Manifest, SCENE_FILE};
 use diorama_project::{FileError, WindowSettings, write_atomically};
 use diorama_scene::{Scene, json, text};
 
 use crate::destination::Destination;
+pub use crate::glb::{Glb, export_glb};
 
 pub struct Export<'a> {
     /// The game's title. Its executable is named after it.
@@ -85,10 +87,11 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
     write(SCENE_FILE, scene.as_bytes())?;
 
     let project = Folder(export.project_root.to_owned());
-    for path in contents::files_in_use(export.scene, export.assets, &mut warnings) {
-        match project.read(&path) {
+    for (path, is_converted) in contents::files_in_use(export.scene, export.assets, &mut warnings) {
+        match if is_converted { export.assets.converted(&path) } else { project.read(&path) } {
             Ok(contents) => {
-                let path = format!("{ASSETS_FOLDER}/{path}");
+                let path =
+                    format!("{ASSETS_FOLDER}/{path}{}", if is_converted { CONVERTED_SUFFIX } else { "" });
                 manifest.add_file(&path, &contents);
                 write(&path, &contents)?;
             }

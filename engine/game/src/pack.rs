@@ -23,11 +23,11 @@ pub const VERSION: u32 = 1;
 pub const RUNTIME_STAMP: &str = "(plays Diorama packs of version 1)";
 
 pub const DATA_FOLDER: &str = "data";
-pub const MANIFEST_FILE: &str = "game.json";
+pub const MANIFEST_FILE: &str = diorama_project::GAME_MANIFEST;
 pub const SCENE_FILE: &str = "main.scene.json";
 pub const ASSETS_FOLDER: &str = "files";
 
-const FORMAT: &str = "diorama-game";
+const FORMAT: &str = diorama_project::GAME_FORMAT;
 const ADVICE: &str = "Copy the game's whole folder again, or export it again";
 
 /// Every version keeps these fields, so that an export can replace one of any version.

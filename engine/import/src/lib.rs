@@ -1,17 +1,22 @@
-//! Brings models and images from anywhere on disk into a project.
+//! Brings models and images from anywhere on disk into a project, and converts the formats that need it.
 
+pub mod assimp;
+mod folders;
 mod plan;
 mod references;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use diorama_assets::{AssetError, Assets, decode_image, paths, read_file};
-use diorama_project::{FileError, write_atomically};
+pub use diorama_assets::formats::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
+use diorama_assets::{
+    AssetError, Assets, Converter, Folder, Progress, decode_image, formats, paths, read_file,
+};
+use diorama_project::FileError;
+pub use folders::Failure;
 
 use crate::plan::Plan;
-
-pub const MODEL_EXTENSIONS: [&str; 2] = ["glb", "gltf"];
-pub const IMAGE_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
+use crate::references::Gathered;
 
 /// What an import did. Paths are relative to the project.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,80 +29,93 @@ pub struct Imported {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
-    #[error("Cannot import {}: only glTF, GLB, PNG and JPEG files are supported.", .0.display())]
+    #[error(
+        "Cannot import {}: only glTF, GLB, FBX, OBJ, Collada, STL, PLY and 3DS models, and PNG, JPEG, TGA, BMP, \
+         WebP, HDR and EXR images are supported.",
+        .0.display()
+    )]
     UnknownFormat(PathBuf),
     #[error("Cannot import {}: {cause}. {}", .file.display(), .cause.advice())]
     BadFile { file: PathBuf, cause: AssetError },
     #[error("Cannot import into {0}: name a folder inside the project, such as assets/models.")]
     BadDestination(String),
+    #[error("Cannot import {}: it holds the project itself.", .0.display())]
+    HoldsProject(PathBuf),
     #[error(transparent)]
     Write(#[from] FileError),
 }
 
 /// Whether the file's extension is one that [`import_model`] takes.
 pub fn is_importable(path: &Path) -> bool {
-    has_extension(path, &MODEL_EXTENSIONS) || has_extension(path, &IMAGE_EXTENSIONS)
+    let name = name_of(path);
+    formats::is_model(&name) || formats::is_image(&name)
 }
 
-/// Copies a model with the files that it refers to, or an image, into the project folder `into`.
-///
-/// Nothing is overwritten, and nothing is left behind on an error. A file that works where it is, inside
-/// the project, is not copied.
+/// [`Importer::file`] with the project's own converter.
 pub fn import_model(source: &Path, project_root: &Path, into: &str) -> Result<Imported, ImportError> {
-    let bad_file = |cause| ImportError::BadFile { file: source.into(), cause };
-    if !is_importable(source) {
-        return Err(ImportError::UnknownFormat(source.into()));
-    }
-    let folder = paths::normalize(into).filter(|folder| stays_inside(project_root, folder));
-    let folder = folder.ok_or_else(|| ImportError::BadDestination(into.into()))?;
-    let bytes = read_file(source).map_err(bad_file)?;
-    let is_model = has_extension(source, &MODEL_EXTENSIONS);
-    let references =
-        if is_model { references::read(source, &bytes) } else { decode_image(&bytes).map(|_| vec![]) };
-    let references = references.map_err(bad_file)?;
-    let check = |assets: Assets, path: &str| {
-        if is_model {
-            assets.check_model(path).map(|model| model.warnings).map_err(bad_file)
-        } else {
-            Ok(vec![])
-        }
-    };
-
-    if let Some(path) = path_in_project(source, project_root)
-        && references
-            .iter()
-            .flat_map(|found| &found.file)
-            .all(|file| path_in_project(file, project_root).is_some())
-    {
-        return Ok(Imported { warnings: check(Assets::new(project_root), &path)?, path, copied: Vec::new() });
-    }
-
-    let mut plan = Plan::new(project_root, &folder);
-    let bytes = references::place(references, bytes, &mut plan).map_err(bad_file)?;
-    let path = plan.add(&source.file_name().unwrap_or_default().to_string_lossy(), Some(bytes));
-    let path = plan.project_path(&path);
-    let warnings = check(Assets::with_source(plan.clone()), &path)?;
-    Ok(Imported { path, copied: write(&plan, project_root)?, warnings })
+    let converter = Some(Arc::new(assimp::Assimp::for_project(project_root)) as _);
+    Importer { project_root: project_root.into(), converter, progress: Progress::default() }
+        .file(source, into)
 }
 
-/// The model is last in the plan, so whoever sees it appear finds its other files in place.
-fn write(plan: &Plan, project_root: &Path) -> Result<Vec<String>, FileError> {
-    let mut copied = Vec::<String>::new();
-    for (path, bytes) in plan.new_files() {
-        if let Err(error) = write_atomically(&project_root.join(path), bytes) {
-            for path in copied {
-                // The write's error is the one to report.
-                _ = std::fs::remove_file(project_root.join(path));
+pub struct Importer {
+    pub project_root: PathBuf,
+    pub converter: Option<Arc<dyn Converter>>,
+    /// Counts the files of [`Importer::all`]. Cancelling keeps those that are already in.
+    pub progress: Progress,
+}
+
+impl Importer {
+    /// Copies a model with the files that it refers to, or an image, into the project folder `into`.
+    ///
+    /// Nothing is overwritten, and nothing is left behind on an error. A file that works where it is, inside
+    /// the project, is not copied.
+    pub fn file(&self, source: &Path, into: &str) -> Result<Imported, ImportError> {
+        if !is_importable(source) {
+            return Err(ImportError::UnknownFormat(source.into()));
+        }
+        self.copy(source, &name_of(source), &self.destination(into)?)
+    }
+
+    fn destination(&self, into: &str) -> Result<String, ImportError> {
+        let folder = paths::normalize(into).filter(|folder| stays_inside(&self.project_root, folder));
+        folder.ok_or_else(|| ImportError::BadDestination(into.into()))
+    }
+
+    /// `wanted` is the path from `folder` that the file should get.
+    fn copy(&self, source: &Path, wanted: &str, folder: &str) -> Result<Imported, ImportError> {
+        let (root, is_model) = (&self.project_root, formats::is_model(wanted));
+        let bad_file = |cause| ImportError::BadFile { file: source.into(), cause };
+        let bytes = read_file(source).map_err(bad_file)?;
+        if formats::is_image(wanted) {
+            decode_image(&bytes).map_err(bad_file)?;
+        }
+        let gathered = Gathered::read(source, bytes, self).map_err(bad_file)?;
+        let check = |assets: Assets, path: &str| match is_model {
+            true => {
+                assets.check_model_until(path, &self.progress).map(|model| model.warnings).map_err(bad_file)
             }
-            return Err(error);
+            false => Ok(Vec::new()),
+        };
+        if let Some(path) = path_in_project(source, root)
+            && gathered.all_found(&|file| path_in_project(file, root).is_some())
+        {
+            let warnings = check(Assets::converting(Folder(root.clone()), self.converter.clone()), &path)?;
+            return Ok(Imported { warnings, path, copied: Vec::new() });
         }
-        copied.push(path.into());
+
+        // Two imports at once could choose the same free name.
+        static CHOOSING_NAMES: Mutex<()> = Mutex::new(());
+        let _turn = CHOOSING_NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut plan = Plan::new(root, folder);
+        let path = paths::join(folder, &gathered.place(wanted, &mut plan).map_err(bad_file)?);
+        let warnings = check(Assets::converting(plan.clone(), self.converter.clone()), &path)?;
+        Ok(Imported { path, copied: plan.write()?, warnings })
     }
-    Ok(copied)
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn path_in_project(file: &Path, project_root: &Path) -> Option<String> {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use diorama_assets::{AssetError, Folder, Source};
+use diorama_assets::{AssetError, Folder, Source, paths, settings};
+use diorama_project::{FileError, write_atomically};
 
 #[derive(Clone)]
 pub(crate) struct Plan {
@@ -12,12 +13,14 @@ pub(crate) struct Plan {
     files: Vec<PlannedFile>,
 }
 
+/// `None` keeps a name free for a file that is missing.
+type Contents = Option<Arc<Vec<u8>>>;
+
 #[derive(Clone)]
 struct PlannedFile {
     /// Relative to the project.
     path: String,
-    /// `None` keeps a name free for a file that is missing.
-    bytes: Option<Arc<Vec<u8>>>,
+    bytes: Contents,
     is_new: bool,
 }
 
@@ -26,19 +29,21 @@ impl Plan {
         Self { project_root: project_root.into(), folder: folder.into(), files: Vec::new() }
     }
 
-    pub fn project_path(&self, in_folder: &str) -> String {
-        if self.folder.is_empty() { in_folder.into() } else { format!("{}/{in_folder}", self.folder) }
-    }
-
-    /// Takes the first of `wanted`, `wanted-2`, … that is free or already holds these bytes.
-    /// Both `wanted` and the result are relative to the folder being imported into.
-    pub fn add(&mut self, wanted: &str, bytes: Option<Vec<u8>>) -> String {
+    /// Takes the first of `wanted`, `wanted-2`, … that is free or already holds this file. Both `wanted` and
+    /// the result are relative to the folder being imported into.
+    pub fn add(
+        &mut self,
+        wanted: &str,
+        bytes: Option<Vec<u8>>,
+        settings: &settings::ImportSettings,
+    ) -> String {
         let (wanted, bytes) = (self.usable(wanted), bytes.map(Arc::new));
+        let disk = Folder(self.project_root.clone());
         let mut attempt = 0;
         loop {
             attempt += 1;
-            let name = numbered(&wanted, attempt);
-            let path = self.project_path(&name);
+            let name = paths::numbered(&wanted, attempt);
+            let path = paths::join(&self.folder, &name);
             // Names that differ only in case would clash on Windows and macOS.
             if let Some(planned) = self.files.iter().find(|file| file.path.eq_ignore_ascii_case(&path)) {
                 if planned.path == path && planned.bytes == bytes {
@@ -46,24 +51,46 @@ impl Plan {
                 }
                 continue;
             }
-            let is_new = self.project_root.join(&path).symlink_metadata().is_err();
-            let on_disk = || Folder(self.project_root.clone()).read(&path);
-            if is_new || bytes.as_ref().is_some_and(|bytes| on_disk().is_ok_and(|found| found == **bytes)) {
+            let settings_path = settings::path_for(&path);
+            let is_free = |path: &str| self.project_root.join(path).symlink_metadata().is_err();
+            let is_new = is_free(&path) && (is_free(&settings_path) || settings.to_text().is_none());
+            // The same bytes with other textures are another model, and with other settings the same one.
+            let is_there = |bytes: &Arc<Vec<u8>>| {
+                disk.read(&path).is_ok_and(|found| found == **bytes)
+                    && settings::ImportSettings::read(&disk, &path)
+                        .is_ok_and(|found| found.files == settings.files)
+            };
+            if is_new || bytes.as_ref().is_some_and(is_there) {
+                if let Some(text) = settings.to_text() {
+                    let bytes = Some(Arc::new(text.into_bytes()));
+                    self.files.push(PlannedFile { path: settings_path, bytes, is_new });
+                }
                 self.files.push(PlannedFile { path, bytes, is_new });
                 return name;
             }
         }
     }
 
-    /// In the order they were added.
-    pub fn new_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let new = self.files.iter().filter(|file| file.is_new);
-        new.filter_map(|file| Some((file.path.as_str(), file.bytes.as_ref()?.as_slice())))
+    /// Writes the new files, or none. The model is last, so whoever sees it appear finds its other files.
+    pub fn write(&self) -> Result<Vec<String>, FileError> {
+        let mut copied = Vec::<String>::new();
+        for file in self.files.iter().filter(|file| file.is_new) {
+            let Some(bytes) = &file.bytes else { continue };
+            if let Err(error) = write_atomically(&self.project_root.join(&file.path), bytes) {
+                for path in copied {
+                    // The write's error is the one to report.
+                    _ = std::fs::remove_file(self.project_root.join(path));
+                }
+                return Err(error);
+            }
+            copied.push(file.path.clone());
+        }
+        Ok(copied)
     }
 
-    /// `wanted` without the characters that Windows refuses, and without its folders if they cannot be made.
-    fn usable(&self, wanted: &str) -> String {
-        let wanted = wanted.replace(['\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+    /// `wanted` made portable, and without its folders if they cannot be made.
+    pub fn usable(&self, wanted: &str) -> String {
+        let wanted = portable(wanted);
         match wanted.rsplit_once('/') {
             Some((folders, name)) if !self.can_hold_files(folders) => name.into(),
             _ => wanted,
@@ -77,20 +104,17 @@ impl Plan {
     }
 }
 
+/// Without the characters that Windows refuses, and without the dots that would hide a file from the project.
+pub(crate) fn portable(path: &str) -> String {
+    let path = path.replace(|it: char| it.is_control() || "\\:*?\"<>|".contains(it), "_");
+    let shown = |name: &str| name.strip_prefix('.').map_or(name.into(), |rest| format!("_{rest}"));
+    path.split('/').map(shown).collect::<Vec<String>>().join("/")
+}
+
 /// The planned files as they would be read from the project.
 impl Source for Plan {
     fn read(&self, path: &str) -> Result<Vec<u8>, AssetError> {
         let file = self.files.iter().find(|file| file.path == path);
         file.and_then(|file| file.bytes.as_deref().cloned()).ok_or(AssetError::Missing)
     }
-}
-
-/// `a/wall.gltf.glb` becomes `a/wall-2.gltf.glb`.
-fn numbered(path: &str, attempt: u32) -> String {
-    if attempt == 1 {
-        return path.into();
-    }
-    let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
-    let stem_end = path[name_start..].find('.').map_or(path.len(), |dot| name_start + dot);
-    format!("{}-{attempt}{}", &path[..stem_end], &path[stem_end..])
 }

@@ -72,6 +72,15 @@ pub fn is_temporary(name: &str) -> bool {
     name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
 }
 
+/// Deletes what writes that were killed left in `folder`. The caller must be the only one who writes there.
+pub fn remove_abandoned_writes(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_temporary(&entry.file_name().to_string_lossy()) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
 /// Replaces a file so that, whenever this stops, the path holds either all the old bytes or all the new.
 /// Creates the folders above it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

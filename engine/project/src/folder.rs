@@ -3,10 +3,15 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use crate::{FileError, Problem, SETTINGS_FILE, Settings, settings::SCHEMA_FILE, write_atomically};
+use crate::{
+    FileError, Problem, SETTINGS_FILE, Settings, read_text, settings::SCHEMA_FILE, write_atomically,
+};
 
 pub const SCENE_SUFFIX: &str = ".scene.json";
 pub const PREFAB_SUFFIX: &str = ".prefab.json";
+/// The file that marks an exported game's data folder, and the format that it names.
+pub const GAME_MANIFEST: &str = "game.json";
+pub const GAME_FORMAT: &str = "diorama-game";
 
 /// A folder with a `project.json`.
 #[derive(Clone, Debug)]
@@ -109,7 +114,8 @@ impl Project {
         Ok(self.root.join(self.relative(path)?))
     }
 
-    /// Every file of the project, sorted. Hidden files, links to folders and nested projects are left out.
+    /// Every file of the project, sorted. Hidden files, links to folders, nested projects and the data of
+    /// exported games are left out.
     pub fn files(&self) -> Vec<String> {
         let mut found = Vec::new();
         let mut folders = vec![String::new()];
@@ -119,7 +125,7 @@ impl Project {
                 let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else { continue };
                 if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     found.push(format!("{folder}{name}"));
-                } else if !entry.path().join(SETTINGS_FILE).exists() {
+                } else if !stands_alone(&entry.path()) {
                     folders.push(format!("{folder}{name}/"));
                 }
             }
@@ -127,6 +133,11 @@ impl Project {
         found.sort();
         found
     }
+}
+
+fn stands_alone(folder: &Path) -> bool {
+    folder.join(SETTINGS_FILE).exists()
+        || read_text(&folder.join(GAME_MANIFEST)).is_ok_and(|manifest| manifest.contains(GAME_FORMAT))
 }
 
 fn folder_name(root: &Path) -> String {

@@ -6,7 +6,10 @@ mod settings;
 
 pub use diorama_config::Problem;
 pub use files::{
-    FileError, MAX_TEXT_BYTES, decode_text, is_temporary, read_text, read_text_if_present, write_atomically,
+    FileError, MAX_TEXT_BYTES, decode_text, is_temporary, read_text, read_text_if_present,
+    remove_abandoned_writes, write_atomically,
 };
-pub use folder::{PREFAB_SUFFIX, Project, SCENE_SUFFIX, display_name, is_scene_or_prefab};
+pub use folder::{
+    GAME_FORMAT, GAME_MANIFEST, PREFAB_SUFFIX, Project, SCENE_SUFFIX, display_name, is_scene_or_prefab,
+};
 pub use settings::{SETTINGS_FILE, Settings, WindowSettings};

@@ -6,13 +6,19 @@ use std::cell::Cell;
 use gltf::json::accessor::{ComponentType, sparse::Sparse};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root, buffer::View};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::{Files, entry};
+use super::container::Container;
+use super::{Files, entry, meshopt};
 use crate::{AssetError, limits};
 
 pub(super) struct Buffers<'a> {
     root: &'a Root,
-    data: Vec<Cow<'a, [u8]>>,
+    pub data: Vec<Cow<'a, [u8]>>,
+    /// The contents of compressed views, by index.
+    decoded: FxHashMap<usize, Vec<u32>>,
     total_bytes: usize,
     numbers_read: Cell<usize>,
 }
@@ -26,23 +32,44 @@ struct Layout {
 }
 
 impl<'a> Buffers<'a> {
-    pub fn load(root: &'a Root, binary: Option<&'a [u8]>, files: &mut Files) -> Result<Self, AssetError> {
-        let mut buffers = Self { root, data: Vec::new(), total_bytes: 0, numbers_read: Cell::new(0) };
+    pub fn load(root: &'a Root, container: &Container<'a>, files: &mut Files) -> Result<Self, AssetError> {
+        let (data, decoded, numbers_read) = Default::default();
+        let mut buffers = Self { root, data, decoded, total_bytes: 0, numbers_read };
+        let compression = |list: &str, index: usize| -> Option<&Value> {
+            meshopt::EXTENSIONS.iter().find_map(|name| container.json[list][index]["extensions"].get(name))
+        };
         for (number, buffer) in root.buffers.iter().enumerate() {
-            let bytes = match (&buffer.uri, binary) {
-                (Some(uri), _) => Cow::Owned(files.buffer(uri)?),
+            let is_fallback = compression("buffers", number).is_some_and(|it| it["fallback"] == true);
+            let bytes = match (&buffer.uri, container.binary) {
+                (Some(uri), _) if !is_fallback => Cow::Owned(files.buffer(uri)?),
                 (None, Some(binary)) if number == 0 => Cow::Borrowed(binary),
                 // Compressed files declare such a buffer as a fallback; only reading from it is an error.
-                (None, _) => Cow::Borrowed(&[][..]),
+                _ => Cow::Borrowed(&[][..]),
             };
-            buffers.total_bytes += bytes.len();
-            AssetError::check_limit(buffers.total_bytes >> 20, (limits::FILE_BYTES >> 20) as usize, "MiB")?;
+            buffers.count_bytes(bytes.len())?;
             buffers.data.push(bytes);
+        }
+        for number in 0..root.buffer_views.len() {
+            let Some(view) = compression("bufferViews", number) else { continue };
+            let view = meshopt::Compressed::deserialize(view).map_err(AssetError::damaged)?;
+            buffers.count_bytes(view.decoded_length())?;
+            let bytes =
+                buffers.data.get(view.buffer).and_then(|all| slice(all, view.byte_offset, view.byte_length));
+            let bytes = bytes.ok_or_else(|| AssetError::damaged("a compressed view runs past its buffer"))?;
+            buffers.decoded.insert(number, view.decode(bytes)?);
         }
         Ok(buffers)
     }
 
+    fn count_bytes(&mut self, more: usize) -> Result<(), AssetError> {
+        self.total_bytes = self.total_bytes.saturating_add(more);
+        AssetError::check_limit(self.total_bytes >> 20, (limits::FILE_BYTES >> 20) as usize, "MiB")
+    }
+
     pub fn view(&self, index: Index<View>) -> Result<&[u8], AssetError> {
+        if let Some(words) = self.decoded.get(&index.value()) {
+            return Ok(bytemuck::cast_slice(words));
+        }
         let view = entry(self.root, index, "buffer view")?;
         entry(self.root, view.buffer, "buffer")?;
         let buffer = &self.data[view.buffer.value()];

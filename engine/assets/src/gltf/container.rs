@@ -1,42 +1,30 @@
 //! The outside of a file: its JSON, its binary chunk, and the other files that it names.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use gltf::binary::{Glb, Header};
 use gltf::json::Root;
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
 
-use super::SUPPORTED_EXTENSIONS;
-use crate::AssetError;
+use super::{SPECULAR_GLOSSINESS, SUPPORTED_EXTENSIONS, WEBP};
+use crate::{AssetError, links::splice};
 
 const GLB_MAGIC: &[u8; 4] = b"glTF";
 const GLB_HEADER_BYTES: usize = 12;
 
 pub(super) struct Container<'a> {
-    json: Value,
-    pub binary: Option<Cow<'a, [u8]>>,
-    is_glb: bool,
+    pub json: Value,
+    pub binary: Option<&'a [u8]>,
 }
 
 impl<'a> Container<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, AssetError> {
-        if bytes.is_empty() {
-            return Err(AssetError::damaged("the file is empty"));
-        }
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(AssetError::damaged("it is a Git LFS pointer, which `git lfs pull` replaces"));
-        }
-        let is_glb = bytes.starts_with(GLB_MAGIC);
-        let (text, binary) = if is_glb { split_glb(bytes)? } else { (Cow::Borrowed(bytes), None) };
-        let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&text).trim_ascii_start();
-        if !is_glb && !text.starts_with(b"{") {
-            return Err(AssetError::Unsupported("it is not a glTF or GLB file".into()));
-        }
-        // Some exporters pad the JSON chunk with zeros instead of spaces.
-        let end = text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-        let json: Value = serde_json::from_slice(&text[..end]).map_err(AssetError::damaged)?;
+        let (text, binary) = split(bytes)?;
+        let json: Value = serde_json::from_slice(text).map_err(AssetError::damaged)?;
         check_supported(&json)?;
-        Ok(Self { json, binary, is_glb })
+        Ok(Self { json, binary })
     }
 
     pub fn root(&self) -> Result<Root, AssetError> {
@@ -45,30 +33,64 @@ impl<'a> Container<'a> {
         for scene in entries(&mut json, "scenes").filter_map(Value::as_object_mut) {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
-        serde_json::from_value(json).map_err(AssetError::damaged)
-    }
-
-    /// Visits the URI of every buffer and image that is a separate file.
-    fn for_each_uri(&mut self, mut visit: impl FnMut(&mut String, bool)) {
-        for (list, is_image) in [("buffers", false), ("images", true)] {
-            for entry in entries(&mut self.json, list) {
-                if let Some(Value::String(uri)) = entry.get_mut("uri")
-                    && !uri.starts_with("data:")
-                {
-                    visit(uri, is_image);
-                }
+        for texture in entries(&mut json, "textures") {
+            if let Some(image) = texture.get("extensions").and_then(|all| all[WEBP].get("source")) {
+                texture["source"] = image.clone();
             }
         }
+        entries(&mut json, "materials").for_each(approximate_glossiness);
+        serde_json::from_value(json).map_err(AssetError::damaged)
     }
+}
+
+/// Older downloads describe their materials by diffuse colour and gloss.
+fn approximate_glossiness(material: &mut Value) {
+    if let Some(old) = material.get("extensions").and_then(|all| all.get(SPECULAR_GLOSSINESS)) {
+        // A gloss map is not read, so its factor says little.
+        let gloss = old["glossinessFactor"].as_f64().filter(|_| old["specularGlossinessTexture"].is_null());
+        material["pbrMetallicRoughness"] = json!({
+            "baseColorFactor": old.get("diffuseFactor").unwrap_or(&json!([1, 1, 1, 1])),
+            "baseColorTexture": old["diffuseTexture"],
+            "metallicFactor": 0,
+            "roughnessFactor": 1.0 - gloss.unwrap_or(0.4),
+        });
+    }
+}
+
+/// Refuses what often sits where a model should be.
+pub(crate) fn refuse_stand_ins(bytes: &[u8]) -> Result<(), AssetError> {
+    if bytes.is_empty() {
+        return Err(AssetError::damaged("the file is empty"));
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(AssetError::damaged("it is a Git LFS pointer, which `git lfs pull` replaces"));
+    }
+    Ok(())
+}
+
+pub(super) fn json_text(bytes: &[u8]) -> Result<&[u8], AssetError> {
+    Ok(split(bytes)?.0)
+}
+
+/// The JSON without its padding, and the binary chunk.
+fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), AssetError> {
+    refuse_stand_ins(bytes)?;
+    let is_glb = bytes.starts_with(GLB_MAGIC);
+    let (text, binary) = if is_glb { split_glb(bytes)? } else { (bytes, None) };
+    let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text).trim_ascii_start();
+    if !is_glb && !text.starts_with(b"{") {
+        return Err(AssetError::Unsupported("it is not a glTF or GLB file".into()));
+    }
+    // Some exporters pad the JSON chunk with zeros instead of spaces.
+    let end = text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    Ok((text[..end].trim_ascii_end(), binary))
 }
 
 fn entries<'a>(json: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
     json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-type Chunk<'a> = Cow<'a, [u8]>;
-
-fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), AssetError> {
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), AssetError> {
     // The crate subtracts from this length unchecked.
     let stated =
         bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u32::from_le_bytes(word) as usize);
@@ -79,7 +101,19 @@ fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), AssetError>
         return Err(AssetError::Damaged(format!("it is cut short, at {} of {stated} bytes", bytes.len())));
     };
     let glb = Glb::from_slice(bytes).map_err(AssetError::damaged)?;
-    Ok((glb.json, glb.bin))
+    Ok((&bytes[range_in(bytes, &glb.json)], glb.bin.map(|chunk| &bytes[range_in(bytes, &chunk)])))
+}
+
+pub(super) fn join_glb(json: &[u8], binary: Option<&[u8]>) -> Result<Vec<u8>, AssetError> {
+    // Writing works out the length.
+    let header = Header { magic: *GLB_MAGIC, version: 2, length: 0 };
+    Glb { header, json: json.into(), bin: binary.map(Cow::Borrowed) }.to_vec().map_err(AssetError::damaged)
+}
+
+/// Where `part`, which was sliced from `whole`, lies in it.
+fn range_in(whole: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
 }
 
 fn check_supported(json: &Value) -> Result<(), AssetError> {
@@ -105,34 +139,58 @@ pub struct Reference {
     pub is_image: bool,
 }
 
-/// The distinct files that a glTF or GLB file names.
-pub fn references(bytes: &[u8]) -> Result<Vec<Reference>, AssetError> {
-    let mut found = Vec::<Reference>::new();
-    let mut seen = rustc_hash::FxHashSet::default();
-    Container::open(bytes)?.for_each_uri(|uri, is_image| {
-        if seen.insert(uri.clone()) {
-            found.push(Reference { uri: uri.clone(), is_image });
+/// Each URI of a separate file, in the order of the text, with its place there.
+fn uris(text: &[u8]) -> Result<Vec<(Range<usize>, Reference)>, AssetError> {
+    #[derive(Deserialize)]
+    struct Lists<'a> {
+        #[serde(borrow, default)]
+        buffers: Vec<Entry<'a>>,
+        #[serde(borrow, default)]
+        images: Vec<Entry<'a>>,
+    }
+    #[derive(Deserialize)]
+    struct Entry<'a> {
+        #[serde(borrow)]
+        uri: Option<&'a RawValue>,
+    }
+
+    let lists: Lists = serde_json::from_slice(text).map_err(AssetError::damaged)?;
+    let mut found = Vec::new();
+    for (entries, is_image) in [(lists.buffers, false), (lists.images, true)] {
+        for raw in entries.iter().filter_map(|entry| entry.uri).map(RawValue::get) {
+            if !raw.starts_with("\"data:") {
+                let uri = serde_json::from_str(raw).map_err(AssetError::damaged)?;
+                found.push((range_in(text, raw.as_bytes()), Reference { uri, is_image }));
+            }
         }
-    });
+    }
+    found.sort_by_key(|(range, _)| range.start);
     Ok(found)
 }
 
-/// The same glTF or GLB file, with each URI for which `replacement` gives a new one changed.
+/// The distinct files that a glTF or GLB file names, buffers first.
+pub fn references(bytes: &[u8]) -> Result<Vec<Reference>, AssetError> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut found: Vec<_> = uris(json_text(bytes)?)?.into_iter().map(|(_, reference)| reference).collect();
+    found.sort_by_key(|reference| reference.is_image);
+    found.retain(|reference| seen.insert(reference.uri.clone()));
+    Ok(found)
+}
+
+/// The same glTF or GLB file, with each URI for which `replacement` gives a new one changed, and nothing else.
 pub fn replace_uris(
     bytes: &[u8],
-    replacement: impl Fn(&str) -> Option<String>,
+    mut replacement: impl FnMut(&str) -> Option<String>,
 ) -> Result<Vec<u8>, AssetError> {
-    let mut container = Container::open(bytes)?;
-    container.for_each_uri(|uri, _| {
-        if let Some(new) = replacement(uri) {
-            *uri = new;
-        }
-    });
-    if !container.is_glb {
-        return Ok(format!("{:#}\n", container.json).into_bytes());
+    let (text, binary) = split(bytes)?;
+    let changes = uris(text)?.into_iter();
+    let changed = splice(
+        text,
+        changes.filter_map(|(range, old)| Some((range, json!(replacement(&old.uri)?).to_string()))),
+    );
+    if bytes.starts_with(GLB_MAGIC) {
+        return join_glb(&changed, binary);
     }
-    // Writing works out the length.
-    let header = Header { magic: *GLB_MAGIC, version: 2, length: 0 };
-    let json = container.json.to_string().into_bytes().into();
-    Glb { header, json, bin: container.binary }.to_vec().map_err(AssetError::damaged)
+    let place = range_in(bytes, text);
+    Ok([&bytes[..place.start], &changed, &bytes[place.end..]].concat())
 }

@@ -5,13 +5,17 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use image::RgbaImage;
 
 use crate::images::ImageCache;
-use crate::{AssetError, Notice, Source, paths};
+use crate::settings::{self, Filtering, ImportSettings};
+use crate::{AssetError, Converter, Notice, Progress, Source, links, paths};
 
 /// Reads the files of one model, and keeps the record of what was read and what went wrong.
 pub(crate) struct Files<'a> {
-    source: &'a dyn Source,
+    pub source: &'a dyn Source,
     pub images: &'a ImageCache,
+    pub converter: Option<&'a dyn Converter>,
+    pub progress: &'a Progress,
     pub model_path: String,
+    pub model_settings: ImportSettings,
     pub read: Vec<String>,
     pub tried: Vec<String>,
     pub notices: Vec<Notice>,
@@ -24,17 +28,47 @@ pub(super) struct Failure {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(source: &'a dyn Source, images: &'a ImageCache) -> Self {
-        let (read, tried, notices) = Default::default();
-        Self { source, images, model_path: String::new(), read, tried, notices }
+    pub fn new(
+        source: &'a dyn Source,
+        images: &'a ImageCache,
+        converter: Option<&'a dyn Converter>,
+        progress: &'a Progress,
+    ) -> Self {
+        let (model_path, model_settings, read, tried, notices) = Default::default();
+        Self { source, images, converter, progress, model_path, model_settings, read, tried, notices }
     }
 
-    pub(super) fn model(&mut self, path: &str) -> Result<Vec<u8>, AssetError> {
-        self.model_path = path.into();
+    pub fn read(&mut self, path: &str) -> Result<Vec<u8>, AssetError> {
         self.tried.push(path.into());
         let bytes = self.source.read(path)?;
-        self.read.push(path.into());
+        self.note_read(path);
         Ok(bytes)
+    }
+
+    fn note_read(&mut self, path: &str) {
+        if !self.read.iter().any(|read| read == path) {
+            self.read.push(path.into());
+        }
+    }
+
+    /// The import settings of the asset at `path`. Unusable ones give a warning and the defaults.
+    pub fn settings(&mut self, path: &str) -> ImportSettings {
+        let file = settings::path_for(path);
+        self.read(&file).and_then(|bytes| ImportSettings::parse(&bytes)).unwrap_or_else(|cause| {
+            if cause != AssetError::Missing {
+                self.warn(
+                    &file,
+                    format!("Cannot use the import settings {file}: {cause}. {}", cause.advice()),
+                );
+            }
+            ImportSettings::default()
+        })
+    }
+
+    /// The project path that a name in `referrer` means, whether or not there is such a file.
+    pub fn find(&mut self, referrer: &str, settings: &ImportSettings, name: &str) -> Option<String> {
+        self.tried.extend(links::candidates(referrer, settings, name));
+        links::resolve(referrer, settings, name, |path| self.source.exists(path)).target
     }
 
     pub(super) fn buffer(&mut self, uri: &str) -> Result<Vec<u8>, AssetError> {
@@ -43,15 +77,22 @@ impl<'a> Files<'a> {
         }
         let source = self.source;
         self.follow(uri, |path| source.read(path))
+            .map(|(_, bytes)| bytes)
             .map_err(|Failure { path, cause }| AssetError::Needs { path, cause: Box::new(cause) })
     }
 
-    pub(super) fn image_file(&mut self, uri: &str) -> Result<Arc<RgbaImage>, Failure> {
+    /// The image, and the filtering that its own settings ask for.
+    pub(super) fn image_file(
+        &mut self,
+        uri: &str,
+        is_color: bool,
+    ) -> Result<(Arc<RgbaImage>, Filtering), Failure> {
         let (source, images) = (self.source, self.images);
-        self.follow(uri, |path| images.file(source, path))
+        let (path, image) = self.follow(uri, |path| images.file(source, path, is_color))?;
+        Ok((image, self.settings(&path).filtering))
     }
 
-    pub(super) fn warn(&mut self, path: &str, message: String) {
+    pub fn warn(&mut self, path: &str, message: String) {
         let notice = Notice { is_error: false, path: path.into(), message };
         if !self.notices.contains(&notice) {
             self.notices.push(notice);
@@ -59,18 +100,23 @@ impl<'a> Files<'a> {
     }
 
     /// Loads the first spelling of `uri` that exists.
-    fn follow<T>(&mut self, uri: &str, load: impl Fn(&str) -> Result<T, AssetError>) -> Result<T, Failure> {
-        let candidates = paths::resolve(&self.model_path, uri);
+    fn follow<T>(
+        &mut self,
+        uri: &str,
+        load: impl Fn(&str) -> Result<T, AssetError>,
+    ) -> Result<(String, T), Failure> {
+        let places =
+            self.model_settings.files.get(uri).map_or_else(|| paths::spellings(uri), |it| vec![it.clone()]);
+        let candidates: Vec<_> =
+            places.iter().map_while(|place| paths::beside(&self.model_path, place)).collect();
         self.tried.extend(candidates.iter().cloned());
         for path in &candidates {
             match load(path) {
                 Err(AssetError::Missing) => {}
                 Err(cause) => return Err(Failure { path: path.clone(), cause }),
                 Ok(loaded) => {
-                    if !self.read.contains(path) {
-                        self.read.push(path.clone());
-                    }
-                    return Ok(loaded);
+                    self.note_read(path);
+                    return Ok((path.clone(), loaded));
                 }
             }
         }

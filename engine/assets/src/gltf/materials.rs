@@ -15,6 +15,7 @@ use super::accessors::Buffers;
 use super::files::{Failure, decode_data_uri};
 use super::nodes::MaterialChoice;
 use super::{Files, entry};
+use crate::settings::Filtering;
 use crate::{AlphaMode, AssetError, Filter, Region, Sampler, SurfaceMaterial, Texture, Wrap, builtin};
 
 pub(super) fn regions(
@@ -50,8 +51,11 @@ struct Reader<'a, 'files> {
     root: &'a Root,
     buffers: &'a Buffers<'a>,
     files: &'a mut Files<'files>,
-    images: FxHashMap<usize, Option<Arc<RgbaImage>>>,
+    /// By index, and whether it is used as colour.
+    images: FxHashMap<(usize, bool), Option<Image>>,
 }
+
+type Image = (Arc<RgbaImage>, Filtering);
 
 impl Reader<'_, '_> {
     fn material(&mut self, material: &json::Material) -> Result<SurfaceMaterial, AssetError> {
@@ -60,9 +64,11 @@ impl Reader<'_, '_> {
         let strength = extensions.and_then(|all| all.emissive_strength.as_ref());
         let strength = strength.map_or(1.0, |strength| strength.emissive_strength.0.clamp(0.0, 1e6));
         // The crate has three types of texture reference, whose JSON is alike.
-        let mut map = |reference: serde_json::Result<Value>| self.texture(&reference.unwrap_or_default());
-        let base_color_map = map(serde_json::to_value(&pbr.base_color_texture))?;
-        let emissive_map = map(serde_json::to_value(&material.emissive_texture))?;
+        let mut map = |reference: serde_json::Result<Value>, is_color| {
+            self.texture(&reference.unwrap_or_default(), is_color)
+        };
+        let base_color_map = map(serde_json::to_value(&pbr.base_color_texture), true)?;
+        let emissive_map = map(serde_json::to_value(&material.emissive_texture), true)?;
         let lost_emissive_map = material.emissive_texture.is_some() && emissive_map.is_none();
         let emissive = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE) * strength;
         Ok(SurfaceMaterial {
@@ -86,18 +92,18 @@ impl Reader<'_, '_> {
             unlit: extensions.is_some_and(|all| all.unlit.is_some()),
             base_color_map: base_color_map
                 .or_else(|| pbr.base_color_texture.is_some().then(builtin::chequer)),
-            metallic_roughness_map: map(serde_json::to_value(&pbr.metallic_roughness_texture))?,
-            normal_map: map(serde_json::to_value(&material.normal_texture))?,
-            occlusion_map: map(serde_json::to_value(&material.occlusion_texture))?,
+            metallic_roughness_map: map(serde_json::to_value(&pbr.metallic_roughness_texture), false)?,
+            normal_map: map(serde_json::to_value(&material.normal_texture), false)?,
+            occlusion_map: map(serde_json::to_value(&material.occlusion_texture), false)?,
             emissive_map,
         })
     }
 
     /// `None` for a null reference, and for one whose image cannot be used.
-    fn texture(&mut self, reference: &Value) -> Result<Option<Texture>, AssetError> {
+    fn texture(&mut self, reference: &Value, is_color: bool) -> Result<Option<Texture>, AssetError> {
         let Some(index) = reference["index"].as_u64() else { return Ok(None) };
         let texture = entry(self.root, Index::<json::Texture>::new(index as u32), "texture")?;
-        let Some(image) = self.image(texture.source) else { return Ok(None) };
+        let Some((image, filtering)) = self.image(texture.source, is_color) else { return Ok(None) };
         let sampler = match texture.sampler {
             Some(index) => sampler(entry(self.root, index, "sampler")?),
             None => Sampler::default(),
@@ -111,33 +117,40 @@ impl Reader<'_, '_> {
             -transform.rotation.0,
             transform.offset.0.into(),
         );
-        Ok(Some(Texture { image, sampler, uses_second_uvs: uv_set == Some(1), image_from_uv }))
+        Ok(Some(Texture {
+            image,
+            sampler: filtering.apply(sampler),
+            uses_second_uvs: uv_set == Some(1),
+            image_from_uv,
+        }))
     }
 
-    fn image(&mut self, index: Index<json::Image>) -> Option<Arc<RgbaImage>> {
-        if let Some(image) = self.images.get(&index.value()) {
+    fn image(&mut self, index: Index<json::Image>, is_color: bool) -> Option<Image> {
+        if let Some(image) = self.images.get(&(index.value(), is_color)) {
             return image.clone();
         }
-        let image = self.load_image(index).map_err(|Failure { path, cause }| {
+        let image = self.load_image(index, is_color).map_err(|Failure { path, cause }| {
             let what = if path == self.files.model_path { "an image inside" } else { "the texture" };
             self.files.warn(&path, format!("Cannot load {what} {path}: {cause}. {}", cause.advice()));
         });
-        self.images.entry(index.value()).or_insert(image.ok()).clone()
+        self.images.entry((index.value(), is_color)).or_insert(image.ok()).clone()
     }
 
-    fn load_image(&mut self, index: Index<json::Image>) -> Result<Arc<RgbaImage>, Failure> {
+    fn load_image(&mut self, index: Index<json::Image>, is_color: bool) -> Result<Image, Failure> {
         let images = self.files.images;
         let embedded = match self.root.get(index) {
             Some(json::Image { uri: Some(uri), .. }) => match decode_data_uri(uri) {
-                Some(bytes) => bytes.and_then(|bytes| images.embedded(&bytes)),
-                None => return self.files.image_file(uri),
+                Some(bytes) => bytes.and_then(|bytes| images.embedded(&bytes, is_color)),
+                None => return self.files.image_file(uri, is_color),
             },
             Some(json::Image { buffer_view: Some(view), .. }) => {
-                self.buffers.view(*view).and_then(|bytes| images.embedded(bytes))
+                self.buffers.view(*view).and_then(|bytes| images.embedded(bytes, is_color))
             }
-            _ => Err(AssetError::Unsupported("a texture has no PNG or JPEG image".into())),
+            _ => Err(AssetError::Unsupported("a texture has no image in a supported format".into())),
         };
-        embedded.map_err(|cause| Failure { path: self.files.model_path.clone(), cause })
+        embedded
+            .map(|image| (image, Filtering::Auto))
+            .map_err(|cause| Failure { path: self.files.model_path.clone(), cause })
     }
 }
 

@@ -4,21 +4,35 @@
 //! so every index and range is checked here, and all numbers are read through one function.
 
 mod accessors;
+mod attachments;
 mod container;
 mod deform;
 mod files;
 mod materials;
+mod meshopt;
 mod nodes;
 mod primitive;
+mod writer;
 
 use gltf::json::{Index, Root, root::Get};
 
+pub(crate) use container::refuse_stand_ins;
 pub use container::{Reference, references, replace_uris};
 pub(crate) use files::Files;
+pub use writer::Writer;
 
 use crate::{AssetError, ModelAsset};
 
-const SUPPORTED_EXTENSIONS: [&str; 5] = [
+pub const DRACO: &str = "KHR_draco_mesh_compression";
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+const WEBP: &str = "EXT_texture_webp";
+
+const SUPPORTED_EXTENSIONS: [&str; 10] = [
+    DRACO,
+    SPECULAR_GLOSSINESS,
+    WEBP,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_unlit",
@@ -26,25 +40,33 @@ const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_texture_transform",
 ];
 
-pub(crate) fn load(path: &str, files: &mut Files) -> Result<ModelAsset, AssetError> {
-    let bytes = files.model(path)?;
-    let container = container::Container::open(&bytes)?;
+pub(crate) fn load(path: &str, bytes: &[u8], files: &mut Files) -> Result<ModelAsset, AssetError> {
+    let container = container::Container::open(bytes)?;
     let root = container.root()?;
-    let buffers = accessors::Buffers::load(&root, container.binary.as_deref(), files)?;
-    let (parts, used_materials) = nodes::parts(&root, &buffers)?;
+    let buffers = accessors::Buffers::load(&root, &container, files)?;
+    let (parts, nodes, used_materials) = nodes::parts(&root, &container.json, &buffers)?;
     if parts.is_empty() {
         files.warn(path, format!("The model {path} has no mesh in its default scene, so nothing is drawn."));
     } else if parts.iter().any(|part| part.mesh.triangle_count() == 0) {
         files.warn(path, format!("The model {path} has points or lines, which are not drawn."));
     }
     let regions = materials::regions(&root, &used_materials, &buffers, files)?;
-    let mut model = ModelAsset::new(parts, regions);
-    if !model.parts.is_empty() && !model.bounds.is_finite() {
-        return Err(AssetError::damaged("its vertices are out of range"));
+    Ok(ModelAsset { nodes, ..ModelAsset::new(parts, regions) })
+}
+
+/// For a file that cannot be read without decoding Draco: its JSON, and then each of its buffers.
+pub(crate) fn draco_parts(bytes: &[u8], files: &mut Files) -> Result<Option<Vec<Vec<u8>>>, AssetError> {
+    if memchr::memmem::find(container::json_text(bytes)?, DRACO.as_bytes()).is_none() {
+        return Ok(None);
     }
-    model.files = files.read.clone();
-    model.warnings = files.notices.iter().map(|notice| notice.message.clone()).collect();
-    Ok(model)
+    let container = container::Container::open(bytes)?;
+    if !container.json["extensionsRequired"].as_array().is_some_and(|all| all.iter().any(|it| it == DRACO)) {
+        return Ok(None);
+    }
+    let root = container.root()?;
+    let buffers = accessors::Buffers::load(&root, &container, files)?.data;
+    let json = container.json.to_string().into_bytes();
+    Ok(Some(std::iter::once(json).chain(buffers.into_iter().map(Into::into)).collect()))
 }
 
 /// The entry that `index` names, where `kind` is what to call it in an error.

@@ -1,4 +1,4 @@
-//! Flattens the node tree of the default scene into parts.
+//! Flattens the node tree of the default scene into parts, and lists its nodes.
 
 use std::sync::Arc;
 
@@ -7,9 +7,10 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use gltf::json::mesh::Semantic;
 use gltf::json::{Index, Material, Node, Root};
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
 use super::accessors::Buffers;
-use super::{deform, entry, primitive};
+use super::{attachments, deform, entry, primitive};
 use crate::{AssetError, Part, limits};
 
 /// A material of the file, or `None` for primitives that name none.
@@ -17,24 +18,52 @@ pub(super) type MaterialChoice = Option<Index<Material>>;
 
 type BoundedMesh = (Arc<Mesh>, Aabb);
 
-/// The parts, and the material of each region that they use.
-pub(super) fn parts(root: &Root, buffers: &Buffers) -> Result<(Vec<Part>, Vec<MaterialChoice>), AssetError> {
+/// The parts, the nodes, and the material of each region that the parts use.
+type Contents = (Vec<Part>, Vec<crate::Node>, Vec<MaterialChoice>);
+
+pub(super) fn parts(root: &Root, json: &Value, buffers: &Buffers) -> Result<Contents, AssetError> {
     let (tops, model_from_nodes) = place_nodes(root)?;
     let mut builder = Builder { model_from_nodes, ..Builder::default() };
-    let mut pending = match root.scene {
+    let tops = match root.scene {
         Some(scene) => entry(root, scene, "scene")?.nodes.clone(),
         None => root.scenes.first().map_or(tops, |scene| scene.nodes.clone()),
     };
-    pending.reverse();
-    let mut seen = vec![false; root.nodes.len()];
-    while let Some(index) = pending.pop() {
-        let node = entry(root, index, "node")?;
-        if !std::mem::replace(&mut seen[index.value()], true) {
-            builder.add_node(root, buffers, index)?;
-            pending.extend(node.children.iter().flatten().rev());
+    let mut pending: Vec<_> = tops.into_iter().rev().map(|top| (top, None)).collect();
+    let (mut seen, mut names, mut nodes) = (vec![false; root.nodes.len()], FxHashMap::default(), Vec::new());
+    while let Some((index, parent)) = pending.pop() {
+        let (node, number) = (entry(root, index, "node")?, index.value());
+        if std::mem::replace(&mut seen[number], true) {
+            continue;
         }
+        let (first_part, model_from_node) = (builder.parts.len(), builder.model_from_nodes[number]);
+        builder.add_node(root, buffers, index)?;
+        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(nodes.len()))));
+        nodes.push(crate::Node {
+            name: unique_name(node.name.as_deref(), number, &mut names),
+            parent,
+            parent_from_node: if parent.is_some() { parent_from_node(node) } else { model_from_node },
+            model_from_node,
+            parts: first_part..builder.parts.len(),
+            light: attachments::light(json, number),
+            camera: attachments::camera(json, number),
+        });
     }
-    Ok((builder.parts, builder.materials))
+    Ok((builder.parts, nodes, builder.materials))
+}
+
+/// Scenes hold these names after a path, so the rule that makes them is part of the scene format.
+fn unique_name(name: Option<&str>, index: usize, uses: &mut FxHashMap<String, usize>) -> String {
+    let name = name.map(str::trim).filter(|name| !name.is_empty());
+    let mut name =
+        name.map_or_else(|| format!("node {index}"), |name| name.replace(['/', '\\', ':', '#'], "_"));
+    loop {
+        let count = uses.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == 1 {
+            return name;
+        }
+        name = format!("{name} {count}");
+    }
 }
 
 /// The nodes without a parent, and every node's place in the model: a joint may be outside the scene.

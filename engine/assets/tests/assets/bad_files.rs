@@ -29,8 +29,8 @@ fn an_inconsistent_model_names_the_file_and_the_cause() {
 #[test]
 fn an_unsupported_required_extension_is_refused_by_name() {
     let model =
-        Project::new().load_changed(|model| model["extensionsRequired"] = json!(["EXT_meshopt_compression"]));
-    assert!(model.problem.as_ref().unwrap().contains("EXT_meshopt_compression"));
+        Project::new().load_changed(|model| model["extensionsRequired"] = json!(["KHR_texture_basisu"]));
+    assert!(model.problem.as_ref().unwrap().contains("KHR_texture_basisu"));
 }
 
 #[test]
