@@ -50,7 +50,7 @@ impl AssetError {
             Self::TooLarge { .. } => "Simplify it, or split it up.",
             Self::UnknownBuiltin => "Use builtin:cube, sphere, plane, cylinder, cone or capsule.",
             Self::UnknownNode(_) => "Give the node its old name again, or place the model anew.",
-            Self::Settings(_) => "Mend the settings file, or delete it.",
+            Self::Settings(_) => "Mend it in a text editor, or delete it.",
             Self::Conversion(_) => "Export it again, as GLB if you can.",
             Self::Cancelled => "Try again.",
             Self::Needs { cause, .. } => cause.advice(),

@@ -19,6 +19,8 @@ pub mod paths;
 mod progress;
 pub mod settings;
 mod source;
+mod surface;
+mod versioned;
 mod wavefront;
 
 pub use builtin::BUILTIN_MODELS;
@@ -33,4 +35,5 @@ pub use model::{ModelAsset, Part, Region};
 pub use node::{Node, NodeCamera, NodeLight, NodeLightKind};
 pub use progress::Progress;
 pub use source::{Folder, Source, read_file};
+pub use surface::{MATERIAL_SUFFIX, MaterialFile, Transparency};
 pub use wavefront::decode_name;

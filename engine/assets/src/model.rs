@@ -136,11 +136,20 @@ impl ModelAsset {
 
     /// The nearest triangle along a ray in world space.
     pub fn raycast_placed(&self, ray: &Ray, world_from_model: &Affine3A) -> Option<RayHit> {
+        self.nearest_part(ray, world_from_model).map(|(_, hit)| hit)
+    }
+
+    /// The name of the region that a ray in world space meets first.
+    pub fn region_along(&self, ray: &Ray, world_from_model: &Affine3A) -> Option<&str> {
+        self.nearest_part(ray, world_from_model).map(|(part, _)| self.regions[part.region].name.as_str())
+    }
+
+    fn nearest_part(&self, ray: &Ray, world_from_model: &Affine3A) -> Option<(&Part, RayHit)> {
         let hits = self.parts.iter().filter_map(|part| {
             let world_from_part = *world_from_model * part.model_from_part;
             ray.hit_box(&part.mesh_bounds.transformed(&world_from_part))?;
-            part.mesh.raycast(ray, &world_from_part)
+            Some((part, part.mesh.raycast(ray, &world_from_part)?))
         });
-        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+        hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
     }
 }

@@ -85,7 +85,13 @@ pub fn numbered(path: &str, number: u32) -> String {
 /// The file and the node of `crate.glb#Lid`. A `#` that follows no model's name is part of the path.
 pub fn split_node(source: &str) -> (&str, Option<&str>) {
     match source.rsplit_once('#') {
-        Some((file, node)) if !node.contains('/') && crate::formats::is_model(file) => (file, Some(node)),
+        Some((file, node))
+            if !node.contains('/')
+                && !file.starts_with(crate::surface::PREFIX)
+                && crate::formats::is_model(file) =>
+        {
+            (file, Some(node))
+        }
         _ => (source, None),
     }
 }

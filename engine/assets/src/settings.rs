@@ -9,11 +9,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{AssetError, Filter, Sampler, Source};
+use crate::{AssetError, Filter, Sampler, Source, versioned};
 
 pub const SUFFIX: &str = ".import.json";
 const FORMAT: &str = "diorama-import";
-const VERSION: u64 = 1;
+
 const SCALES: std::ops::RangeInclusive<f32> = 1e-6..=1e6;
 
 /// The path of the settings of the asset at `path`.
@@ -111,37 +111,20 @@ impl ImportSettings {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
-        let bad = |cause: String| AssetError::Settings(cause);
-        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-        let mut settings: Self = serde_json::from_slice(bytes).map_err(|error| bad(error.to_string()))?;
-        if settings.unknown.shift_remove("format").is_none_or(|format| format != FORMAT) {
-            return Err(bad(format!("it lacks \"format\": \"{FORMAT}\"")));
+        let settings = versioned::parse(bytes, FORMAT, |settings: &mut Self| &mut settings.unknown)?;
+        if !SCALES.contains(&settings.scale) {
+            return Err(AssetError::Settings(format!(
+                "scale must be from {} to {}",
+                SCALES.start(),
+                SCALES.end()
+            )));
         }
-        match settings.unknown.shift_remove("version").and_then(|version| version.as_u64()) {
-            Some(1..=VERSION) if SCALES.contains(&settings.scale) => Ok(settings),
-            Some(1..=VERSION) => {
-                Err(bad(format!("scale must be from {} to {}", SCALES.start(), SCALES.end())))
-            }
-            Some(newer) if newer > VERSION => {
-                Err(bad(format!("a newer Diorama wrote it, as version {newer}")))
-            }
-            _ => Err(bad("it has no \"version\"".into())),
-        }
+        Ok(settings)
     }
 
     /// The file's text, without defaults. `None` if that leaves nothing, and there should be no file.
     pub fn to_text(&self) -> Option<String> {
-        let (mut members, defaults) = (self.to_json(), Self::default().to_json());
-        members.retain(|key, value| defaults.get(key) != Some(value));
-        let header = [("format".into(), FORMAT.into()), ("version".into(), VERSION.into())];
-        (!members.is_empty())
-            .then(|| format!("{:#}\n", Value::Object(header.into_iter().chain(members).collect())))
-    }
-
-    /// Every field, defaults too.
-    pub fn to_json(&self) -> Map<String, Value> {
-        // Through text, so that an `f32` such as 0.1 gains no digits.
-        serde_json::to_string(self).and_then(|text| serde_json::from_str(&text)).expect("it is plain data")
+        (*self != Self::default()).then(|| versioned::to_text(self, FORMAT))
     }
 
     /// What to do to a model whose tight bounds, under a transform, `bounds` gives.

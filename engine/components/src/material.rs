@@ -1,4 +1,6 @@
-use diorama_scene::Color;
+use std::collections::BTreeMap;
+
+use diorama_scene::{AssetRef, Color};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,4 +20,8 @@ pub struct Material {
     /// The colour that it glows with, whatever the light.
     #[schemars(example = [0, 0, 0, 1])]
     pub emissive: Option<Color>,
+    /// An image or a material file to use in place of the model's own materials. The fields above change it too.
+    pub source: Option<AssetRef>,
+    /// The same for single regions of the model, by name. These win over `source`.
+    pub regions: BTreeMap<String, AssetRef>,
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Model {
-    /// A glTF or GLB file of the project, or `builtin:` and one of cube, sphere, plane, cylinder, cone and capsule.
+    /// A model file of the project, one node of it as `path#node`, or `builtin:` and one of cube, sphere, plane, cylinder, cone and capsule.
     pub source: AssetRef,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use diorama_assets::{Assets, paths};
-use diorama_components::Model;
+use diorama_components::{Material, Model};
 use diorama_scene::{Reference, Scene};
 
 /// Each path, and whether the game gets that model converted. Inactive objects count too, since the game may turn them on.
@@ -20,13 +20,18 @@ pub(crate) fn files_in_use(
 
     let models: BTreeSet<&str> = scene.iter::<Model>().map(|(_, model)| model.source.as_str()).collect();
     assets.preload(&models);
+    let surfaces = scene.iter::<Material>().flat_map(|(_, it)| it.source.iter().chain(it.regions.values()));
+    let surfaces: BTreeSet<&str> = surfaces.map(|path| path.as_str()).collect();
     let mut files = BTreeSet::new();
     for reference in references(scene) {
-        if !models.contains(&*reference) {
+        let model = if models.contains(&*reference) {
+            assets.model(&reference)
+        } else if surfaces.contains(&*reference) {
+            assets.surface(&reference)
+        } else {
             files.insert((paths::normalize(&reference).unwrap_or(reference), false));
             continue;
-        }
-        let model = assets.model(&reference);
+        };
         match &model.problem {
             Some(problem) => warnings.push(format!("{problem} The game shows a placeholder for it.")),
             None => {

@@ -8,6 +8,7 @@ use diorama_assets::{
     AlphaMode, AssetError, Assets, Filter, ModelAsset, NodeLightKind, SurfaceMaterial, Texture, Wrap,
 };
 use diorama_components::{Camera, Light, LightKind, Material, Model};
+use diorama_project::display_name;
 use diorama_scene::{Handle, Scene};
 use glam::{Affine2, Affine3A, Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -50,7 +51,7 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
         if let Some(model) = scene.get::<Model>(object).map(|model| assets.model(model.source.as_str())) {
             match &model.problem {
                 Some(problem) => warnings.push(format!("{problem} It is left out.")),
-                None => file.model(node, model, scene.get::<Material>(object)),
+                None => file.model(node, model, scene.get::<Material>(object), assets),
             }
         }
     }
@@ -86,9 +87,21 @@ impl File {
     }
 
     /// Parts that sit at the model's origin are the node's own mesh, and each other place gets a child.
-    fn model(&mut self, node: usize, model: Arc<ModelAsset>, tint: Option<&Material>) {
-        let materials: Vec<_> =
-            model.regions.iter().map(|region| self.material(&region.name, &region.material, tint)).collect();
+    fn model(&mut self, node: usize, model: Arc<ModelAsset>, tint: Option<&Material>, assets: &Assets) {
+        let materials: Vec<_> = model
+            .regions
+            .iter()
+            .map(|region| {
+                let Some(path) =
+                    tint.and_then(|tint| tint.regions.get(&region.name).or(tint.source.as_ref()))
+                else {
+                    return self.material(&region.name, &region.material, tint);
+                };
+                let surface = assets.surface(path.as_str());
+                self.models.push(surface.clone());
+                self.material(display_name(path.as_str()), &surface.regions[0].material, tint)
+            })
+            .collect();
         let mut first = 0;
         for parts in model.parts.chunk_by(|a, b| a.model_from_part == b.model_from_part) {
             let primitives = parts.iter().map(|part| {

@@ -118,20 +118,26 @@ impl Project {
     /// exported games are left out.
     pub fn files(&self) -> Vec<String> {
         let mut found = Vec::new();
+        self.walk(|path, is_folder| found.extend((!is_folder).then_some(path)));
+        found.sort();
+        found
+    }
+
+    /// Gives `visit` each of [`Project::files`] and each folder, in no order, with whether it is a folder.
+    pub fn walk(&self, mut visit: impl FnMut(String, bool)) {
         let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten() {
                 let name = entry.file_name();
                 let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else { continue };
                 if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    found.push(format!("{folder}{name}"));
+                    visit(format!("{folder}{name}"), false);
                 } else if !stands_alone(&entry.path()) {
+                    visit(format!("{folder}{name}"), true);
                     folders.push(format!("{folder}{name}/"));
                 }
             }
         }
-        found.sort();
-        found
     }
 }
 

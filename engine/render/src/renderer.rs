@@ -47,6 +47,12 @@ impl Renderer {
         self.mirror.sync(scene, assets, &mut self.stats);
     }
 
+    /// From now on [`Renderer::sync`] waits for no file. An object appears at the first `sync` after its model
+    /// has arrived, and one whose files have changed keeps its look until then.
+    pub fn load_in_background(&mut self) {
+        self.mirror.models.waits = false;
+    }
+
     /// Leaves exactly these objects, without their descendants, out of pictures and queries. Their lights
     /// stay on. Objects that were hidden already cost a look-up, and nothing is uploaded.
     pub fn set_hidden(&mut self, handles: impl IntoIterator<Item = Handle>) {

@@ -13,7 +13,9 @@ use crate::gltf::Files;
 use crate::images::ImageCache;
 use crate::links::{self, Link};
 use crate::settings::ImportSettings;
-use crate::{AssetError, Converter, Folder, ModelAsset, Progress, Source, builtin, loading, paths};
+use crate::{
+    AssetError, Converter, Folder, ModelAsset, Progress, Source, builtin, gltf, loading, paths, surface,
+};
 
 /// Something that the user should hear about an asset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +114,18 @@ impl Assets {
         }
     }
 
+    /// The image or material file at a project path, as the only region of a model with no parts.
+    ///
+    /// One that cannot be loaded is chequered, and gives a notice.
+    pub fn surface(&self, path: &str) -> Arc<ModelAsset> {
+        self.model(&format!("{}{path}", surface::PREFIX))
+    }
+
+    /// [`Assets::surface`] without waiting: `None` while a worker thread loads it.
+    pub fn try_surface(&self, path: &str) -> Option<Arc<ModelAsset>> {
+        self.try_model(&format!("{}{path}", surface::PREFIX))
+    }
+
     /// Loads models on all cores, and returns when they are ready.
     pub fn preload(&self, sources: impl IntoIterator<Item = impl AsRef<str>>) {
         let mut distinct = FxHashSet::<String>::default();
@@ -147,8 +161,8 @@ impl Assets {
     pub fn links(&self, path: &str) -> Result<Vec<Link>, AssetError> {
         let (source, path) = (self.source(), inside(path)?);
         let settings = ImportSettings::read(source, &path).unwrap_or_default();
-        let names =
-            links::names(&path, &source.read(&path)?, self.0.converter.as_deref(), &Progress::default())?;
+        let bytes = gltf::read_glb_json(source, &path).map_or_else(|| source.read(&path), Ok)?;
+        let names = links::names(&path, &bytes, self.0.converter.as_deref(), &Progress::default())?;
         Ok(names
             .iter()
             .map(|name| links::resolve(&path, &settings, &name.uri, |file| source.exists(file)))
@@ -185,7 +199,9 @@ impl Assets {
         });
         let dropped: FxHashSet<String> = dropped.map(|(source, _)| source).collect();
         given_notices.retain(|notice| !is_stale(&notice.path) && !dropped.contains(&notice.path));
-        background.cancelled.retain(|source, _| !is_stale(paths::file_of(source)));
+        background
+            .cancelled
+            .retain(|source, _| !is_stale(paths::file_of(source.trim_start_matches(surface::PREFIX))));
         self.0.images.forget(is_stale);
         self.0.generation.store(next_generation(), Ordering::Release);
     }
@@ -277,6 +293,9 @@ fn inside(path: &str) -> Result<String, AssetError> {
 }
 
 fn load_file(source: &str, files: &mut Files) -> Result<ModelAsset, AssetError> {
+    if let Some(path) = source.strip_prefix(surface::PREFIX) {
+        return Ok(surface::load(path, files));
+    }
     match source.strip_prefix(builtin::PREFIX) {
         Some(name) => builtin::shape(name),
         None => loading::load(&inside(source)?, files),

@@ -80,6 +80,18 @@ impl<'a> Buffers<'a> {
         })
     }
 
+    /// How many elements an accessor says that it has, if the buffers could hold them.
+    pub fn count(&self, index: Index<Accessor>) -> Result<usize, AssetError> {
+        // Every real vertex takes a byte somewhere, even if this accessor stores only exceptions to zero.
+        let count = usize::try_from(entry(self.root, index, "accessor")?.count.0).ok();
+        count.filter(|&count| count <= self.total_bytes).ok_or_else(|| {
+            AssetError::Damaged(format!(
+                "accessor {} has more elements than the buffers can hold",
+                index.value()
+            ))
+        })
+    }
+
     /// Finite floats. Elements may have as few as `least_width` components, and `fill` gives the rest.
     pub fn floats<const N: usize>(
         &self,
@@ -123,9 +135,7 @@ impl<'a> Buffers<'a> {
             value
         };
 
-        // Every real vertex takes a byte somewhere, even if this accessor stores only exceptions to zero.
-        let count = usize::try_from(accessor.count.0).ok().filter(|&count| count <= self.total_bytes);
-        let count = count.ok_or_else(|| damaged("has more elements than the buffers can hold"))?;
+        let count = self.count(index)?;
         self.numbers_read.set(self.numbers_read.get() + count * N);
         AssetError::check_limit(self.numbers_read.get(), limits::NUMBERS_READ, "numbers in a model")?;
 

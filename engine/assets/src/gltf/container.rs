@@ -68,6 +68,14 @@ pub(crate) fn refuse_stand_ins(bytes: &[u8]) -> Result<(), AssetError> {
     Ok(())
 }
 
+/// The JSON chunk of a GLB, without reading the far larger rest. `None` if it is no GLB.
+pub(crate) fn read_glb_json(source: &dyn crate::Source, path: &str) -> Option<Vec<u8>> {
+    const CHUNK_START: usize = GLB_HEADER_BYTES + 8;
+    let header = source.read_start(path, CHUNK_START as u64).ok().filter(|it| it.starts_with(GLB_MAGIC))?;
+    let end = CHUNK_START + u32::from_le_bytes(*header.get(GLB_HEADER_BYTES..)?.first_chunk()?) as usize;
+    Some(source.read_start(path, end as u64).ok()?.get(CHUNK_START..end)?.to_vec())
+}
+
 pub(super) fn json_text(bytes: &[u8]) -> Result<&[u8], AssetError> {
     Ok(split(bytes)?.0)
 }

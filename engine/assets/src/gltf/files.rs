@@ -81,6 +81,12 @@ impl<'a> Files<'a> {
             .map_err(|Failure { path, cause }| AssetError::Needs { path, cause: Box::new(cause) })
     }
 
+    /// The image at a project path.
+    pub fn image(&mut self, path: &str, is_color: bool) -> Result<Arc<RgbaImage>, AssetError> {
+        self.tried.push(path.into());
+        self.images.file(self.source, path, is_color).inspect(|_| self.note_read(path))
+    }
+
     /// The image, and the filtering that its own settings ask for.
     pub(super) fn image_file(
         &mut self,

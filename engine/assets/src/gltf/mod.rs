@@ -16,8 +16,8 @@ mod writer;
 
 use gltf::json::{Index, Root, root::Get};
 
-pub(crate) use container::refuse_stand_ins;
 pub use container::{Reference, references, replace_uris};
+pub(crate) use container::{read_glb_json, refuse_stand_ins};
 pub(crate) use files::Files;
 pub use writer::Writer;
 

@@ -8,7 +8,7 @@ use gltf::json::{Accessor, Index};
 
 use super::accessors::Buffers;
 use super::deform;
-use crate::AssetError;
+use crate::{AssetError, limits};
 
 /// The mesh at the given morph weights and joint poses, or `None` for a primitive with no vertices.
 pub(super) fn mesh(
@@ -18,6 +18,9 @@ pub(super) fn mesh(
     model_from_bind: Option<&[Affine3A]>,
 ) -> Result<Option<Mesh>, AssetError> {
     let Some(positions) = attribute(primitive, Semantic::Positions) else { return Ok(None) };
+    AssetError::check_limit(buffers.count(positions)?, limits::VERTICES, "vertices")?;
+    let corners = primitive.indices.map_or(Ok(0), |indices| buffers.count(indices))?;
+    AssetError::check_limit(corners / 3, limits::TRIANGLES, "triangles")?;
     let positions: Vec<_> = buffers.floats(positions, 3, 0.0)?.into_iter().map(Vec3::from).collect();
     let vertices = Vertices { primitive, buffers, count: positions.len() };
     let mut mesh = Mesh {
@@ -45,6 +48,7 @@ pub(super) fn mesh(
     let Valid(mode) = primitive.mode else { return Err(AssetError::damaged("a mesh has an unknown mode")) };
     let is_surface = triangulate(&mut mesh.indices, mode);
     if is_surface && mesh.normals.is_empty() {
+        AssetError::check_limit(mesh.indices.len(), limits::VERTICES, "vertices")?;
         mesh.shade_flat();
     } else {
         mesh.drop_unused_vertices();

@@ -24,7 +24,9 @@ fn the_defaults_are_those_of_the_format() {
     let expected = json!({
         "Transform": {"position": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]},
         "Model": {"source": "builtin:cube"},
-        "Material": {"base_color": null, "metallic": null, "roughness": null, "emissive": null},
+        "Material": {
+            "base_color": null, "metallic": null, "roughness": null, "emissive": null, "source": null, "regions": {},
+        },
         "Light": {
             "kind": "point", "color": [1, 1, 1, 1], "intensity": 1, "range": 15, "cone_degrees": 60, "cone_fade": 0.2,
         },

@@ -1,3 +1,6 @@
+mod folders;
+mod formats;
+
 use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,7 @@
 //! The GPU's copies of the models in use: each is uploaded once, and freed with its last object.
 
 mod edges;
+mod look;
 mod material;
 mod model;
 mod textures;
@@ -8,9 +9,11 @@ mod textures;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use diorama_assets::{Assets, ModelAsset};
+use diorama_assets::{Assets, ModelAsset, Notice, paths};
 use rustc_hash::FxHashMap;
 
+use look::Loaded;
+pub(crate) use look::Look;
 pub(crate) use material::Features;
 use material::Materials;
 pub(crate) use model::{GpuModel, VERTEX_LAYOUT};
@@ -26,13 +29,16 @@ pub(crate) struct Models {
     materials: Materials,
     /// By id.
     models: Vec<Option<GpuModel>>,
-    by_source: BTreeMap<String, ModelId>,
+    by_look: BTreeMap<Look, ModelId>,
     by_rank: Vec<ModelId>,
     /// Models that no object names, by the address of their asset, each with the pictures since it was used.
     guests: FxHashMap<usize, (ModelId, u32)>,
     /// Set when a model has come, or may have lost its last user.
     unsettled: bool,
-    assets_generation: u64,
+    /// The generation and the arrivals of the assets, when they were last looked at.
+    assets_seen: (u64, u64),
+    /// Whether loading blocks, rather than leaving a model empty until it arrives.
+    pub waits: bool,
     bytes_uploaded: usize,
 }
 
@@ -42,11 +48,12 @@ impl Models {
             device: device.clone(),
             materials: Materials::new(device, queue),
             models: Vec::new(),
-            by_source: BTreeMap::new(),
+            by_look: BTreeMap::new(),
             by_rank: Vec::new(),
             guests: FxHashMap::default(),
             unsettled: false,
-            assets_generation: 0,
+            assets_seen: (0, 0),
+            waits: true,
             bytes_uploaded: 0,
         }
     }
@@ -69,13 +76,15 @@ impl Models {
     }
 
     /// The model lasts until [`Models::settle`] finds it without users.
-    pub fn load(&mut self, source: &str, assets: &Assets) -> ModelId {
-        if let Some(&id) = self.by_source.get(source) {
+    pub fn load(&mut self, look: Look, assets: &Assets) -> ModelId {
+        if let Some(&id) = self.by_look.get(&look) {
             return id;
         }
-        let model = self.upload(source, assets.model(source));
+        let loaded = look.load(assets, self.waits).unwrap_or_default();
+        self.report_large_images(&look, &loaded, assets);
+        let model = self.upload(look.clone(), loaded);
         let id = self.store(model);
-        self.by_source.insert(source.into(), id);
+        self.by_look.insert(look, id);
         id
     }
 
@@ -83,7 +92,10 @@ impl Models {
     pub fn load_guest(&mut self, asset: &Arc<ModelAsset>) -> ModelId {
         let address = Arc::as_ptr(asset).addr();
         let id = self.guests.get(&address).map(|&(id, _)| id).unwrap_or_else(|| {
-            let model = GpuModel { users: 1, ..self.upload("", asset.clone()) };
+            let model = GpuModel {
+                users: 1,
+                ..self.upload(Look::default(), Loaded { model: asset.clone(), surfaces: Vec::new() })
+            };
             self.store(model)
         });
         self.guests.insert(address, (id, 0));
@@ -124,28 +136,34 @@ impl Models {
 
     /// Frees what is unused and replaces what `assets` has reloaded. Returns the models replaced.
     pub fn settle(&mut self, assets: &Assets) -> Vec<ModelId> {
-        let generation = assets.generation();
-        let may_be_stale = std::mem::replace(&mut self.assets_generation, generation) != generation;
+        let seen = (assets.generation(), if self.waits { 0 } else { assets.arrivals() });
+        let may_be_stale = std::mem::replace(&mut self.assets_seen, seen) != seen;
         if !self.unsettled && !may_be_stale {
             return Vec::new();
         }
+        let count = self.by_look.len();
         for slot in &mut self.models {
             if let Some(unused) = slot.take_if(|model| model.users == 0) {
-                self.by_source.remove(&unused.source);
+                self.by_look.remove(&unused.look);
             }
         }
-        self.by_rank = self.by_source.values().copied().collect();
+        self.by_rank = self.by_look.values().copied().collect();
         let mut replaced = Vec::new();
         for (rank, id) in (0..).zip(self.by_rank.clone()) {
             let model = self.get(id);
-            if may_be_stale && !Arc::ptr_eq(&model.asset, &assets.model(&model.source)) {
-                let (source, users) = (model.source.clone(), model.users);
-                *self.get_mut(id) = GpuModel { users, ..self.upload(&source, assets.model(&source)) };
+            let loaded = may_be_stale.then(|| model.look.load(assets, self.waits)).flatten();
+            if let Some(loaded) = loaded.filter(|loaded| !loaded.is_same(&model.loaded)) {
+                let (look, users) = (model.look.clone(), model.users);
+                self.report_large_images(&look, &loaded, assets);
+                *self.get_mut(id) = GpuModel { users, ..self.upload(look, loaded) };
                 replaced.push(id);
             }
             self.get_mut(id).rank = rank;
         }
         self.materials.textures.free_unused();
+        if self.by_look.len() < count {
+            assets.free_unused();
+        }
         self.unsettled = false;
         replaced
     }
@@ -154,10 +172,26 @@ impl Models {
         std::mem::take(&mut self.bytes_uploaded) + std::mem::take(&mut self.materials.textures.bytes_uploaded)
     }
 
-    fn upload(&mut self, source: &str, asset: Arc<ModelAsset>) -> GpuModel {
-        let model = GpuModel::new(&self.device, &mut self.materials, source, asset);
+    fn upload(&mut self, look: Look, loaded: Loaded) -> GpuModel {
+        let others = self.by_look.range(look.bare()..).take_while(|(other, _)| other.source == look.source);
+        let mut others = others.filter_map(|(_, id)| self.models[id.0 as usize].as_ref());
+        let twin = others.find(|other| Arc::ptr_eq(other.asset(), &loaded.model));
+        let model = GpuModel::new(&self.device, &mut self.materials, look, loaded, twin);
         self.bytes_uploaded += model.mesh_bytes;
         self.unsettled = true;
         model
+    }
+
+    fn report_large_images(&self, look: &Look, loaded: &Loaded, assets: &Assets) {
+        let max_side = self.materials.textures.max_side();
+        let sizes = loaded.materials().flat_map(|material| material.maps()).map(|map| map.image.dimensions());
+        for (width, height) in sizes.filter(|&(width, height)| width.max(height) > max_side) {
+            let path = paths::file_of(look.source.as_str());
+            let message = format!(
+                "An image on {path} is {width}×{height} pixels, and is drawn scaled down to the {max_side} a side \
+                 that this graphics adapter allows."
+            );
+            assets.notify(Notice { is_error: false, path: path.into(), message });
+        }
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{Buffer, BufferUsages, Device};
 
 use super::edges::edges;
+use super::look::{Loaded, Look};
 use super::material::{GpuMaterial, Materials};
 use crate::buffer::filled_buffer;
 use crate::mirror::rows;
@@ -39,8 +40,10 @@ struct Placement {
 pub(super) const PLACEMENT_BYTES: u64 = size_of::<Placement>() as u64;
 
 pub(crate) struct GpuModel {
-    pub source: String,
-    pub asset: Arc<ModelAsset>,
+    pub look: Look,
+    pub(super) loaded: Loaded,
+    /// `None` for one that is too large.
+    pub(super) meshes: FxHashMap<usize, Option<GpuMesh>>,
     /// Those with triangles.
     pub parts: Vec<GpuPart>,
     /// Its place among the loaded models by source, which orders draws whatever order they loaded in.
@@ -70,25 +73,29 @@ pub(crate) struct GpuMesh {
 }
 
 impl GpuModel {
+    /// `twin` is the same model in another look, whose meshes are on the GPU already.
     pub(super) fn new(
         device: &Device,
         materials: &mut Materials,
-        source: &str,
-        asset: Arc<ModelAsset>,
+        look: Look,
+        loaded: Loaded,
+        twin: Option<&GpuModel>,
     ) -> Self {
+        let asset = &loaded.model;
         let placements = asset.parts.iter().map(|part| Placement {
             model_from_part_rows: rows(&part.model_from_part),
             ..Placement::zeroed()
         });
         let placements = filled_buffer(device, &placements.collect::<Vec<_>>(), BufferUsages::UNIFORM);
         let materials: Vec<_> =
-            asset.regions.iter().map(|region| materials.upload(&region.material, &placements)).collect();
+            loaded.materials().map(|material| materials.upload(material, &placements)).collect();
 
-        let mut meshes = FxHashMap::default();
+        let mut meshes = twin.map(|twin| twin.meshes.clone()).unwrap_or_default();
         let drawn = (0..).zip(&asset.parts).filter(|(_, part)| part.mesh.triangle_count() > 0);
         let parts = drawn.filter_map(|(index, part)| {
-            let mesh =
-                meshes.entry(Arc::as_ptr(&part.mesh)).or_insert_with(|| GpuMesh::new(device, &part.mesh));
+            let mesh = meshes
+                .entry(Arc::as_ptr(&part.mesh).addr())
+                .or_insert_with(|| GpuMesh::new(device, &part.mesh));
             Some(GpuPart {
                 mesh: mesh.clone()?,
                 material: materials[part.region].clone(),
@@ -98,7 +105,7 @@ impl GpuModel {
             })
         });
         Self {
-            source: source.into(),
+            look,
             parts: parts.collect(),
             rank: 0,
             is_over_limit: meshes.values().any(Option::is_none),
@@ -106,10 +113,16 @@ impl GpuModel {
             mesh_bytes: meshes
                 .values()
                 .flatten()
+                .filter(|_| twin.is_none())
                 .map(|mesh| (mesh.vertices.size() + mesh.indices.size()) as usize)
                 .sum(),
-            asset,
+            meshes,
+            loaded,
         }
+    }
+
+    pub fn asset(&self) -> &Arc<ModelAsset> {
+        &self.loaded.model
     }
 }
 

@@ -60,8 +60,12 @@ impl Textures {
         self.images.retain(|_, image| Arc::strong_count(image) > 1);
     }
 
+    pub fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
     fn upload(&mut self, image: &RgbaImage, format: TextureFormat) -> wgpu::Texture {
-        let max_side = self.device.limits().max_texture_dimension_2d;
+        let max_side = self.max_side();
         let shrunk = (image.width().max(image.height()) > max_side).then(|| {
             image::imageops::thumbnail(image, image.width().min(max_side), image.height().min(max_side))
         });

@@ -29,7 +29,8 @@ const LONGEST_BRIDGED_GAP: u32 = 4;
 
 impl Instance {
     pub fn new(world_from_model: &Affine3A, material: Option<&Material>) -> Self {
-        let Material { base_color, metallic, roughness, emissive } = material.cloned().unwrap_or_default();
+        let (base_color, metallic, roughness, emissive) =
+            material.map(|it| (it.base_color, it.metallic, it.roughness, it.emissive)).unwrap_or_default();
         // Casts saturate, which clamps values that are out of range.
         let fraction = |value: f32| (value * f32::from(u16::MAX)).round() as u16;
         let is_set = [base_color.is_some(), metallic.is_some(), roughness.is_some(), emissive.is_some()];

@@ -23,7 +23,7 @@ use octree::Octree;
 pub use picking::Hit;
 
 use crate::Stats;
-use crate::gpu_assets::{ModelId, Models};
+use crate::gpu_assets::{Look, ModelId, Models};
 
 /// Objects keep the slot numbers that they have in the scene.
 pub(crate) struct Mirror {
@@ -75,7 +75,7 @@ impl Mirror {
             }
             None => {
                 let drawn = scene.iter::<Model>().filter(|&(handle, _)| scene.is_enabled(handle));
-                assets.preload(drawn.map(|(_, model)| model.source.as_str()));
+                assets.preload(drawn.filter(|_| self.models.waits).map(|(_, model)| model.source.as_str()));
                 self.lights = Lights::default();
                 self.over_limit.clear();
                 self.refresh_all(scene, assets, 0..scene.slot_count().max(self.objects.len()))
@@ -184,20 +184,21 @@ impl Mirror {
         handle: Handle,
         old: Option<Object>,
     ) -> Option<Object> {
-        let source = scene.get::<Model>(handle)?.source.as_str();
+        let (own, material) = (scene.get::<Model>(handle)?, scene.get::<Material>(handle));
         let slot = handle.index() as u32;
         if !self.instances.has_room_for(slot) {
             self.over_limit.insert(slot);
             return None;
         }
-        let unchanged = old.map(|old| old.model).filter(|&model| self.models.get(model).source == source);
-        let model = unchanged.unwrap_or_else(|| self.models.load(source, assets));
+        let unchanged =
+            old.map(|old| old.model).filter(|&model| self.models.get(model).look.is_of(own, material));
+        let model = unchanged.unwrap_or_else(|| self.models.load(Look::of(own, material), assets));
         if self.models.get(model).is_over_limit {
             self.over_limit.insert(slot);
         }
 
         let world = scene.world(handle);
-        let instance = Instance::new(&world, scene.get::<Material>(handle));
+        let instance = Instance::new(&world, material);
         if self.instances.set(slot, instance) {
             self.revision += 1;
         }
@@ -207,7 +208,7 @@ impl Mirror {
     }
 
     fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {
-        let bounds = self.models.get(model).asset.bounds.transformed(world);
+        let bounds = self.models.get(model).asset().bounds.transformed(world);
         if bounds.is_finite() && !self.hidden.contains(&handle) {
             self.octree.set(handle.index() as u32, bounds);
         } else {

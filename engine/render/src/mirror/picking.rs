@@ -50,7 +50,7 @@ impl Mirror {
 
     fn hit(&self, object: &Object, ray: &Ray) -> Option<Hit> {
         let world_from_model = self.world_from_model(object.handle.index() as u32);
-        let hit = self.models.get(object.model).asset.raycast_placed(ray, &world_from_model)?;
+        let hit = self.models.get(object.model).asset().raycast_placed(ray, &world_from_model)?;
         Some(Hit {
             handle: object.handle,
             distance: hit.distance,

@@ -80,7 +80,7 @@ impl Mirror {
     /// The meshes whose boxes touch the frustum, each with its place in the world.
     fn meshes_near(&self, object: &Object, frustum: &Frustum) -> impl Iterator<Item = (&Mesh, Affine3A)> {
         let world_from_model = self.world_from_model(object.handle.index() as u32);
-        self.models.get(object.model).asset.parts.iter().filter_map(move |part| {
+        self.models.get(object.model).asset().parts.iter().filter_map(move |part| {
             let world_from_part = world_from_model * part.model_from_part;
             frustum
                 .touches(&part.mesh_bounds.transformed(&world_from_part))

@@ -11,3 +11,4 @@ mod overlays;
 mod picking;
 mod regions;
 mod shading;
+mod surfaces;

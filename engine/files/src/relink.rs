@@ -1,0 +1,138 @@
+//! Works out what a move or a copy must write so that every reference still holds.
+
+use std::collections::BTreeSet;
+
+use diorama_assets::{
+    AssetError, Assets, formats, links, paths,
+    settings::{self, ImportSettings},
+};
+use diorama_project::{FileError, Project, decode_text};
+use rayon::prelude::*;
+
+use crate::{
+    Batch, Kind, Listing, Moves, Result,
+    references::{has_references, visit_text},
+};
+
+/// What becomes of one file that names others.
+#[derive(Default)]
+struct Relinked {
+    bytes: Option<Vec<u8>>,
+    settings: Option<ImportSettings>,
+}
+
+impl Moves {
+    /// The batch that makes these moves, and rewrites the references in every file.
+    pub fn plan(&self, project: &Project, listing: &Listing, assets: &Assets) -> Result<Batch> {
+        let moving = || self.pairs().flat_map(|(from, _)| listing.files_at(from));
+        // Reading every model is slow, and models name only files of these kinds.
+        let may_be_linked = moving().any(|file| matches!(Kind::of(file), Kind::Image | Kind::Other));
+        let may_change = |file: &&str| {
+            has_references(file) || formats::has_links(file) && (may_be_linked || self.map(file).is_some())
+        };
+        // A link is read through its target, which is rewritten under its own name.
+        let is_link = |file: &str| project.root().join(file).is_symlink();
+        let referrers: Vec<&str> =
+            listing.files_at("").filter(may_change).filter(|it| !is_link(it)).collect();
+        let after: BTreeSet<String> = listing.files_at("").map(|file| self.after(file)).collect();
+        let relinked: Vec<_> = referrers
+            .par_iter()
+            .map(|file| self.relink(file, assets, &|path| after.contains(path)))
+            .collect();
+
+        let mut batch = Batch::new(project.root());
+        for (file, relinked) in referrers.into_iter().zip(relinked) {
+            let Relinked { bytes, settings } = relinked.map_err(|error| FileError {
+                cause: format!("{}. Its references cannot be kept: mend it first", error.cause),
+                ..error
+            })?;
+            if let Some(bytes) = bytes {
+                batch.write(file, Some(bytes));
+            }
+            if let Some(settings) = settings {
+                batch.write(&settings::path_for(file), settings.to_text().map(String::into_bytes));
+            }
+        }
+        for (from, to) in self.pairs() {
+            batch.rename(from, to);
+            let own_settings = settings::path_for(from);
+            if batch
+                .written(&own_settings)
+                .map_or(project.root().join(&own_settings).exists(), |it| it.is_some())
+            {
+                batch.rename(&own_settings, &settings::path_for(to));
+            }
+        }
+        Ok(batch)
+    }
+
+    /// The batch that makes copies at the new paths. Where one copied file names another, its copy names the
+    /// other's copy; nothing else refers to them.
+    pub fn plan_copies(&self, project: &Project, listing: &Listing, assets: &Assets) -> Result<Batch> {
+        let files: Vec<&str> = self.pairs().flat_map(|(from, _)| listing.files_at(from)).collect();
+        let copies: BTreeSet<String> = files.iter().map(|file| self.after(file)).collect();
+        let exists = |path: &str| copies.contains(path) || listing.is_file(path);
+        let mut batch = Batch::new(project.root());
+        for (from, to) in self.pairs().filter(|(from, _)| listing.is_folder(from)) {
+            batch.create_folder(to);
+            let folders = listing.below(from).filter(|entry| entry.kind == Kind::Folder);
+            folders.for_each(|folder| batch.create_folder(&self.after(&folder.path)));
+        }
+        for file in files {
+            // A file that cannot be understood is copied as it is.
+            let Relinked { bytes, settings } = self.relink(file, assets, &exists).unwrap_or_default();
+            let (copy, own_settings) = (self.after(file), settings::path_for(file));
+            match bytes {
+                Some(bytes) => batch.write(&copy, Some(bytes)),
+                None => batch.copy(file, &copy),
+            }
+            match settings.map(|settings| settings.to_text()) {
+                Some(text) => batch.write(&settings::path_for(&copy), text.map(String::into_bytes)),
+                None if assets.source().exists(&own_settings) => {
+                    batch.copy(&own_settings, &settings::path_for(&copy));
+                }
+                None => {}
+            }
+        }
+        Ok(batch)
+    }
+
+    fn relink(
+        &self,
+        file: &str,
+        assets: &Assets,
+        exists: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<Relinked> {
+        let failed = |cause: AssetError| FileError::new(file, cause);
+        if has_references(file) {
+            let text = decode_text(assets.source().read(file).map_err(failed)?);
+            let text = text.map_err(|cause| FileError::new(file, cause))?;
+            let bytes = visit_text(file, &text, &mut &*self)?.map(String::into_bytes);
+            return Ok(Relinked { bytes, settings: None });
+        }
+        // A model that cannot be read shows nothing, so a move can take nothing from it.
+        let Some(Ok(named)) = formats::has_links(file).then(|| assets.links(file)) else {
+            return Ok(Relinked::default());
+        };
+        let (moved, old_settings) = (self.after(file), ImportSettings::read(assets.source(), file));
+        let mut settings = old_settings.clone().unwrap_or_default();
+        let mut new_places = Vec::new();
+        for link in named.into_iter().filter(|link| link.is_found) {
+            let Some(target) = link.target else { continue };
+            let (old_place, target) = (paths::relative(file, &target), self.after(&target));
+            let place = paths::relative(&moved, &target);
+            if place != old_place
+                || links::resolve(&moved, &settings, &link.name, exists).target != Some(target)
+            {
+                new_places.push((link.name, place));
+            }
+        }
+        if new_places.is_empty() {
+            return Ok(Relinked::default());
+        }
+        let old_settings = old_settings.map_err(|cause| FileError::new(settings::path_for(file), cause))?;
+        let bytes = assets.source().read(file).map_err(failed)?;
+        let bytes = links::redirect(&moved, &bytes, &mut settings, &new_places).map_err(failed)?;
+        Ok(Relinked { bytes, settings: (settings != old_settings).then_some(settings) })
+    }
+}
