@@ -90,7 +90,17 @@ pub(super) fn request(
     let mut typed: BTreeMap<&str, Vec<&str>> =
         shape.fields().iter().map(|field| (&*field.name, words(&field.name))).collect();
 
-    let mut bare = words(BARE);
+    let placed = |id: &str| given.indices_of(id).into_iter().flatten().zip(words(id));
+    let mut bare: Vec<(usize, &str)> = bare_order(shape).take(1).flat_map(|_| placed(BARE)).collect();
+    // A switch may be followed by true or false. Any other word after it is a value of its own.
+    for switch in shape.fields().iter().filter(|it| matches!(it.kind, FieldKind::Bool) && !it.nullable) {
+        for stray in placed(&switch.name).filter(|(_, word)| word.parse::<bool>().is_err()) {
+            bare.push(stray);
+            typed.insert(&switch.name, vec!["true"]);
+        }
+    }
+    bare.sort_unstable();
+    let mut bare: Vec<&str> = bare.into_iter().map(|(_, word)| word).collect();
     let unfilled: Vec<&Field> = bare_order(shape).filter(|field| typed[&*field.name].is_empty()).collect();
     if let Some(map) = unfilled.iter().find(|field| matches!(field.kind, FieldKind::Map(_))) {
         let entries =

@@ -6,7 +6,7 @@ mod scene_files;
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader},
+    io::{self, BufRead, BufReader, Cursor},
     path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
@@ -14,15 +14,18 @@ use std::{
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use diorama_commands::{CommandError, ErrorKind, Result, refuse};
-use diorama_project::{FileError, Project, SETTINGS_FILE};
+use diorama_project::{FileError, Project, SETTINGS_FILE, read_text};
 use diorama_workspace::{
-    Call, DEFAULT_WAIT, Role, TEMPLATES, Workspace,
+    Call, DEFAULT_WAIT, Role, SettingsFile, TEMPLATES, Workspace,
     commands::{config, project::Check, table},
-    create_project, rpc,
+    create_project, rpc, user_folder,
 };
 use serde_json::Value;
 
 pub fn main() -> ExitCode {
+    if let Some(code) = diorama_import::assimp::serve_if_asked() {
+        return code;
+    }
     let matches = command().get_matches();
     match run(&matches) {
         Ok(true) => ExitCode::SUCCESS,
@@ -100,10 +103,22 @@ fn command() -> Command {
 /// `Ok(false)` is a failure that has already been reported.
 fn run(matches: &ArgMatches) -> Result<bool> {
     let as_json = matches.get_flag("json");
+    let project = matches.get_one::<PathBuf>("PROJECT");
+    if let Some(word) = project.filter(|it| it.components().count() == 1 && !it.exists()) {
+        let (word, command) = (word.to_string_lossy(), command());
+        let hint = diorama_scene::suggest(&word, command.get_subcommands().map(Command::get_name));
+        return Err(usage(format!("there is no command or project \"{word}\"{hint}")));
+    }
     let Some((name, inner)) = matches.subcommand() else {
-        let project = matches.get_one::<PathBuf>("PROJECT").or(matches.get_one("project-folder"));
+        let project = project.or(matches.get_one("project-folder"));
         return crate::window::open(project.cloned(), matches.get_one("scene").cloned()).map(|()| true);
     };
+    if let Some(project) = project {
+        let project = project.display();
+        return Err(usage(format!(
+            "a command takes its project as an option: diorama -C {project} {name} …"
+        )));
+    }
     match (name, inner.subcommand()) {
         ("new", _) => {
             let project = create_project(
@@ -122,8 +137,14 @@ fn run(matches: &ArgMatches) -> Result<bool> {
         (group, Some((verb, given))) => {
             let (method, parameters) = flags::request(table(), group, verb, given)?;
             let call = table().call(&method, parameters.clone())?;
-            let result = config::run_without_project(&method, &parameters)
-                .unwrap_or_else(|| run_once(matches, call))?;
+            let result = match config::run_without_project(&method, &parameters) {
+                Some(result) => {
+                    let warnings = SettingsFile::of_user(&user_folder()).warnings();
+                    warnings.iter().for_each(|warning| print::to_stderr(&format!("warning: {warning}")));
+                    result?
+                }
+                None => run_once(matches, call)?,
+            };
             print::result(&result, as_json);
             Ok(true)
         }
@@ -162,9 +183,13 @@ fn run_once(matches: &ArgMatches, call: Call) -> Result<Value> {
 
 fn batch(matches: &ArgMatches, file: Option<&PathBuf>) -> Result<bool> {
     let input: Box<dyn BufRead> = match file.filter(|file| file.as_os_str() != "-") {
-        Some(file) => Box::new(BufReader::new(
-            File::open(file).map_err(|error| FileError::io(file, "read it", &error))?,
-        )),
+        Some(file) => match read_text(file) {
+            Ok(text) => Box::new(Cursor::new(text)),
+            // A named pipe is answered as it comes, and a line that is not text fails alone.
+            Err(_) => Box::new(BufReader::new(
+                File::open(file).map_err(|error| FileError::io(file, "read it", &error))?,
+            )),
+        },
         None => Box::new(io::stdin().lock()),
     };
     let mut workspace = open(matches)?;

@@ -34,7 +34,7 @@ impl Step {
         Step(String::from_utf8(text).expect("JSON is UTF-8").into())
     }
 
-    fn part<T: DeserializeOwned>(&self, index: usize) -> Result<T> {
+    pub(crate) fn part<T: DeserializeOwned>(&self, index: usize) -> Result<T> {
         let text = self.0.split('\t').nth(index).unwrap_or_default();
         serde_json::from_str(text)
             .map_err(|error| refuse(format!("this step of the history is unreadable: {error}")))

@@ -152,13 +152,19 @@ pub struct Journal {
 impl Journal {
     /// Replaces any journal at `path` by one that holds `history`, and `base` as the current state.
     pub fn create(path: &Path, history: &History, base: &Entry<'_>) -> Result<Journal> {
+        let bytes = Self::bytes(history, base);
+        write_atomically(path, &bytes)?;
+        Self::open(path, bytes.len() as u64)
+    }
+
+    /// The file that [`Journal::create`] writes.
+    pub fn bytes(history: &History, base: &Entry<'_>) -> Vec<u8> {
         let mut bytes = HEADER.to_vec();
         history.steps().iter().for_each(|step| Entry::Step(step).write(&mut bytes));
         (history.position()..history.steps().len())
             .for_each(|_| Entry::Cross(Direction::Undo).write(&mut bytes));
         base.write(&mut bytes);
-        write_atomically(path, &bytes)?;
-        Self::open(path, bytes.len() as u64)
+        bytes
     }
 
     /// Continues after the last whole entry that `replay` found.

@@ -3,12 +3,14 @@
 mod error;
 mod history;
 mod journal;
+mod moves;
 mod table;
 mod transaction;
 
 pub use error::{CommandError, ErrorKind, refuse};
 pub use history::{Direction, HISTORY_BYTES, History, Step};
 pub use journal::{Entry, Journal, Replay};
+pub use moves::StepPart;
 pub use table::{Access, Call, Command, CommandSpec, CommandTable, Done};
 pub use transaction::{Changes, FileChange, Transaction};
 

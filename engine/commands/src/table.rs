@@ -108,6 +108,7 @@ impl<Host> CommandTable<Host> {
         let bad = |message| CommandError { kind: ErrorKind::BadParameters, message };
         let mut parameters = if parameters.is_null() { json::Object::new().into() } else { parameters };
         let shape = spec.parameters();
+        shape.drop_points(&mut parameters);
         shape.check(name, &parameters).map_err(bad)?;
         if let Value::Object(members) = &mut parameters {
             members.retain(|key, value| {

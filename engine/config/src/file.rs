@@ -86,8 +86,9 @@ impl<T: Config> ConfigFile<T> {
     }
 
     /// The text with one setting changed. Given a whole struct or map, it resets the members left out.
-    pub fn with(&self, key: &str, value: Value) -> Result<String, String> {
+    pub fn with(&self, key: &str, mut value: Value) -> Result<String, String> {
         let (path, field) = self.resolve_for_change(key)?;
+        field.drop_points(&mut value);
         check_whole(field, key, &value)?;
         let mut whole = self.json.clone();
         *key::entry(&mut whole, &path) = value.clone();

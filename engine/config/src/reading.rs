@@ -121,7 +121,8 @@ impl Reader<'_> {
                 self.read_group(object, field, &path);
             }
             node => {
-                let (key, value) = (path.join("."), Value::from(node));
+                let (key, mut value) = (path.join("."), Value::from(node));
+                field.drop_points(&mut value);
                 match check(field, &key, &value) {
                     Ok(()) => self.given.push(Given { path, value, offset }),
                     Err(message) => list(&mut self.problems, self.text, offset, key, message),

@@ -123,6 +123,29 @@ impl Field {
         }
     }
 
+    /// Turns `2.0` into `2` wherever a whole number is wanted, since many programs write every number with a
+    /// point. Says whether it changed anything.
+    pub fn drop_points(&self, value: &mut Value) -> bool {
+        let mut has_changed = false;
+        match (&self.kind, &mut *value) {
+            (FieldKind::Integer, Value::Number(number)) if number.is_f64() => {
+                if let Some(whole) = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 1e15) {
+                    (*number, has_changed) = ((whole as i64).into(), true);
+                }
+            }
+            (FieldKind::List(item), Value::Array(items)) => {
+                items.iter_mut().for_each(|value| has_changed |= item.drop_points(value));
+            }
+            (_, Value::Object(members)) => {
+                for (key, value) in members {
+                    has_changed |= self.member(key).is_some_and(|member| member.drop_points(value));
+                }
+            }
+            _ => {}
+        }
+        has_changed
+    }
+
     fn check_members(&self, path: &str, members: &Map<String, Value>) -> Result<(), String> {
         for (key, value) in members {
             let Some(member) = self.member(key) else {

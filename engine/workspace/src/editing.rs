@@ -1,11 +1,12 @@
 //! How edits become undo steps: one command at a time, several together, or a drag that is redone each frame.
 
 use diorama_commands::{Changes, Direction, Entry, FileChange, Result, Step, Transaction, refuse};
+use diorama_diagnostics::Log;
 use diorama_project::PREFAB_SUFFIX;
 use diorama_scene::Scene;
 use serde_json::Value;
 
-use crate::{Call, Role, Workspace};
+use crate::{Call, Workspace, document::Occasion};
 
 impl Workspace {
     /// Runs the calls as one undo step; if one is refused, none happens. Gives the last one's result.
@@ -65,6 +66,12 @@ impl Workspace {
         let (label, edits, files) = (step.label(), step.edits(direction)?, step.files(direction)?);
         let cannot = |error| refuse(format!("cannot {verb} \"{label}\": {error}"));
 
+        let moves = step.moves(direction)?;
+        if !moves.is_empty() {
+            self.move_files(&moves.into_iter().collect(), Occasion::Cross(direction)).map_err(cannot)?;
+            return Ok(label);
+        }
+
         let mut transaction = Transaction::new(self.scene_to_edit()?);
         transaction.apply_all(edits).map_err(cannot)?;
         let changes = transaction.finish();
@@ -121,15 +128,11 @@ impl Workspace {
 
     fn scene_to_edit(&mut self) -> Result<&mut Scene> {
         self.scene()?;
+        if self.play.is_none() {
+            self.refuse_over_dead_editor(&self.current)?;
+        }
         match (&mut self.play, self.documents.get_mut(&self.current)) {
             (Some(play), _) => Ok(play.game.scene_mut()),
-            (None, Some(document)) if self.role == Role::Headless && document.has_editors_edits() => {
-                Err(refuse(format!(
-                    "{} has unsaved edits from an editor that did not close: keep them with scene.save, or drop them \
-                 with scene.revert",
-                    self.current
-                )))
-            }
             (None, Some(document)) => Ok(&mut document.scene),
             (None, None) => Err(refuse("no scene is open")),
         }
@@ -146,7 +149,15 @@ impl Workspace {
 
     fn note_files_changed(&mut self, files: &[FileChange]) {
         for file in files {
-            self.sync_document(&file.path);
+            // The step itself changed the file, which is no news to log.
+            if let Some(document) = self.documents.get_mut(&file.path) {
+                document.sync(&mut Log::default()).ok();
+            }
+            if file.path == diorama_project::SETTINGS_FILE {
+                self.reload_settings();
+            }
+            self.assets.forget(&file.path);
+            self.templates.clear();
             self.files = None;
         }
     }

@@ -34,7 +34,14 @@ pub(crate) enum LockError {
 }
 
 pub(crate) struct Lock {
-    _file: File,
+    file: File,
+}
+
+impl Drop for Lock {
+    /// Closing the file is not enough: a program that another thread is starting shares it for a moment.
+    fn drop(&mut self) {
+        self.file.unlock().ok();
+    }
 }
 
 impl Lock {
@@ -64,6 +71,6 @@ impl Lock {
         // The name only spares others a wait, so a full disk is no reason to fail here.
         let name: &[u8] = if role == Role::Editor { b"editor" } else { b"" };
         file.set_len(0).and_then(|()| file.write_all(name)).ok();
-        Ok(Lock { _file: file })
+        Ok(Lock { file })
     }
 }

@@ -1,10 +1,12 @@
 //! Supplies each scene with the prefabs that its instances name. A prefab is a document like any other, so
 //! its unsaved edits reach its instances too.
 
+use std::sync::Arc;
+
 use diorama_commands::{Result, refuse};
 use diorama_diagnostics::{Event, Level};
 use diorama_project::PREFAB_SUFFIX;
-use diorama_scene::{AssetRef, PrefabSource};
+use diorama_scene::{AssetRef, PrefabSource, Scene};
 
 use crate::Workspace;
 
@@ -12,6 +14,11 @@ use crate::Workspace;
 const MAX_NESTING: usize = 32;
 
 impl Workspace {
+    /// The prefab at `path` as its instances see it, or `None` if it is missing or broken.
+    pub fn prefab_scene(&mut self, path: &str) -> Option<Arc<Scene>> {
+        self.template(path, &mut Vec::new()).ok()
+    }
+
     /// Updates the instances in the open document at `path`. `chain` is the documents that wait for this one.
     pub(crate) fn supply_prefabs(&mut self, path: &str, chain: &mut Vec<String>) {
         let Some(document) = self.documents.get(path) else { return };
@@ -23,7 +30,7 @@ impl Workspace {
             let Some(scene) = self.documents.get_mut(path).map(|document| &mut document.scene) else {
                 return;
             };
-            let problem = |scene: &diorama_scene::Scene| scene.prefab(&prefab)?.clone().err();
+            let problem = |scene: &Scene| scene.prefab(&prefab)?.clone().err();
             let known_problem = problem(scene);
             scene.set_prefab(&prefab, source);
             if let Some(problem) = problem(scene).filter(|problem| Some(problem) != known_problem.as_ref()) {
@@ -40,7 +47,7 @@ impl Workspace {
     }
 
     /// Gives a scene that is no document, such as an earlier version of one, the project's prefabs.
-    pub(crate) fn supply_prefabs_to(&mut self, scene: &mut diorama_scene::Scene) {
+    pub(crate) fn supply_prefabs_to(&mut self, scene: &mut Scene) {
         for path in scene.prefab_paths().cloned().collect::<Vec<AssetRef>>() {
             scene.set_prefab(&path, self.template(path.as_str(), &mut Vec::new()));
         }
@@ -81,11 +88,7 @@ impl Workspace {
         source
     }
 
-    fn make_template(
-        &mut self,
-        path: &str,
-        chain: &mut Vec<String>,
-    ) -> Result<std::sync::Arc<diorama_scene::Scene>> {
+    fn make_template(&mut self, path: &str, chain: &mut Vec<String>) -> Result<Arc<Scene>> {
         if !path.ends_with(PREFAB_SUFFIX) || self.project.relative(path)? != path {
             return Err(refuse(format!(
                 "{path} is not a prefab's path, such as prefabs/door{PREFAB_SUFFIX}"

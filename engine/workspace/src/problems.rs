@@ -13,6 +13,7 @@ use serde::Serialize;
 pub struct ProjectFiles {
     paths: BTreeSet<String>,
     by_lower_case: HashMap<String, String>,
+    pub(crate) listing: std::sync::OnceLock<std::sync::Arc<diorama_files::Listing>>,
 }
 
 impl ProjectFiles {
@@ -21,6 +22,7 @@ impl ProjectFiles {
         ProjectFiles {
             by_lower_case: paths.iter().map(|path| (path.to_lowercase(), path.clone())).collect(),
             paths,
+            listing: Default::default(),
         }
     }
 
@@ -31,6 +33,7 @@ impl ProjectFiles {
 
     /// Why a reference to `path` is broken, or would be on a disk that tells letter cases apart.
     pub(crate) fn problem_with(&self, path: &str) -> Option<Problem> {
+        let path = diorama_assets::paths::file_of(path);
         match self.by_lower_case.get(&path.to_lowercase()) {
             _ if self.paths.contains(path) => None,
             Some(actual) => Some(error(
@@ -53,7 +56,7 @@ pub(crate) fn error(code: &'static str, message: impl ToString) -> Problem {
     Problem { level: Level::Error, code, message: message.to_string() }
 }
 
-fn warning(code: &'static str, message: impl ToString) -> Problem {
+pub(crate) fn warning(code: &'static str, message: impl ToString) -> Problem {
     Problem { level: Level::Warning, ..error(code, message) }
 }
 

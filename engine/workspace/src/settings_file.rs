@@ -72,6 +72,13 @@ impl<T: Config> SettingsFile<T> {
         Ok(key.map_or_else(|| Ok(file.json().clone()), |key| file.get(key))?)
     }
 
+    /// A message for each wrong value and unknown key, which have no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        let Ok(file) = self.read() else { return Vec::new() };
+        let passed_over = file.problems().iter().chain(file.unknown_keys());
+        passed_over.map(|problem| format!("{}: {problem}", self.path.display())).collect()
+    }
+
     pub fn change(&self, change: SettingsChange) -> Result<()> {
         let text = match change {
             SettingsChange::Set(key, value) => self.read()?.with(&key, value)?,

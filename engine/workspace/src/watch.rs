@@ -10,11 +10,12 @@ use diorama_diagnostics::{Event, Level};
 use diorama_project::{Project, SETTINGS_FILE};
 use notify::{RecursiveMode, Watcher as _};
 
-use crate::{Role, Workspace};
+use crate::{Document, Role, Workspace};
 
 /// Changes are taken in once the disk has been still this long, so that a checkout is seen once and whole.
 const QUIET: Duration = Duration::from_millis(150);
-/// A headless run looks at the disk no more than once in this time for each open document.
+/// A headless run looks at its current scene before each request, and at the other open documents no more than
+/// once in this time for each.
 const GLANCE_INTERVAL: Duration = Duration::from_micros(100);
 
 pub(crate) struct Watcher {
@@ -83,32 +84,46 @@ impl Workspace {
         };
         let touched: BTreeSet<&str> =
             before.paths().chain(after.paths()).filter(|file| is_touched(file)).collect();
-        for path in touched {
+        for &path in &touched {
             match path {
                 SETTINGS_FILE => self.reload_settings(),
                 _ if diorama_project::is_scene_or_prefab(path) => self.sync_document(path),
-                _ => self.assets.forget(path),
+                _ => {}
             }
         }
+        if touched.iter().any(|path| !diorama_project::is_scene_or_prefab(path)) {
+            self.assets.forget_where(|file| touched.contains(file));
+        }
+        self.repair_outside_moves(&before, &after);
         self.catch_up();
         None
     }
 
     pub(crate) fn glance_at_disk(&mut self) {
-        let is_due = self.disk_checked.elapsed() >= GLANCE_INTERVAL * self.documents.len() as u32;
-        if self.role == Role::Headless && is_due && self.open_step.is_none() {
-            let stale: Vec<String> =
-                self.documents.values().filter(|it| it.is_stale()).map(|it| it.path().to_owned()).collect();
-            stale.iter().for_each(|path| self.sync_document(path));
-            if self
-                .templates
-                .iter()
-                .any(|(path, source)| source.is_err() && self.project.root().join(path).exists())
-            {
-                self.templates.clear();
-            }
-            self.disk_checked = Instant::now();
+        if self.role != Role::Headless || self.open_step.is_some() {
+            return;
         }
+        if self.document().is_some_and(Document::is_stale) {
+            self.refresh(&self.current.clone());
+        }
+        if self.disk_checked.elapsed() < GLANCE_INTERVAL * self.documents.len() as u32 {
+            return;
+        }
+        let stale = self.documents.values().filter(|it| it.path() != self.current && it.is_stale());
+        stale.map(|it| it.path().to_owned()).collect::<Vec<_>>().iter().for_each(|path| self.refresh(path));
+        let root = self.project.root();
+        if self.templates.iter().any(|(path, source)| source.is_err() && root.join(path).exists()) {
+            self.templates.clear();
+        }
+        self.disk_checked = Instant::now();
+    }
+
+    /// A reader has no edits of its own, and opens the document anew to get those that a writer has journaled.
+    fn refresh(&mut self, path: &str) {
+        if !self.is_writer {
+            self.documents.remove(path);
+        }
+        self.sync_document(path);
     }
 
     /// Takes in a change to a scene's or prefab's file, whether or not it is open.

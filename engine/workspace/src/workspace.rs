@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::{
     Call, Document, Role,
-    document::unsaved_documents,
+    document::{remove_abandoned_local_writes, unsaved_documents},
     lock::{Lock, LockError},
     problems::ProjectFiles,
     watch::Watcher,
@@ -26,7 +26,7 @@ pub struct Workspace {
     pub(crate) project: Project,
     pub(crate) role: Role,
     /// Whether this process may write. An editor in a read-only folder may try, with no lock to be had.
-    is_writer: bool,
+    pub(crate) is_writer: bool,
     _lock: Option<Lock>,
     lock_wait: Duration,
     pub(crate) documents: BTreeMap<String, Document>,
@@ -68,7 +68,7 @@ impl Workspace {
             tabs: Vec::new(),
             current: String::new(),
             templates: HashMap::new(),
-            assets: Arc::new(Assets::new(project.root())),
+            assets: Arc::new(diorama_import::assimp::project_assets(project.root())),
             files: None,
             log: Log::open(project.log_file()),
             play: None,
@@ -79,7 +79,9 @@ impl Workspace {
             project,
         };
         workspace.log_settings_problems();
-        workspace.current = workspace.main_scene()?;
+        // A bad main scene must not keep people from the commands that report and mend it.
+        workspace.current =
+            workspace.main_scene().unwrap_or_else(|_| workspace.project.settings.main_scene.clone());
         match role {
             Role::Editor => workspace.become_writer()?,
             Role::Headless => workspace.finish_dead_runs_if_free(),
@@ -111,15 +113,35 @@ impl Workspace {
 
     /// Saves every changed document, as a headless run does when it ends.
     pub fn save_changed(&mut self) -> Result<()> {
+        let role = self.role;
+        self.save_those(|document| role == Role::Editor || !document.has_editors_edits())
+    }
+
+    /// Also saves what a dead editor left, in scenes that this run has not opened too.
+    pub(crate) fn save_all(&mut self) -> Result<()> {
+        let paths = unsaved_documents(&self.project);
+        let opened: Vec<_> = paths.iter().map(|(path, _)| self.load(path).map(drop)).collect();
+        self.save_those(|_| true).and(opened.into_iter().collect())
+    }
+
+    fn save_those(&mut self, is_wanted: impl Fn(&Document) -> bool) -> Result<()> {
         self.commit_step()?;
-        let mut outcome = Ok(());
-        for document in self.documents.values_mut().filter(|document| self.is_writer && !document.is_saved())
-        {
-            if self.role == Role::Editor || !document.has_editors_edits() {
-                outcome = outcome.and(document.save(false, &mut self.log));
-            }
+        let changed = self.documents.values_mut().filter(|document| self.is_writer && !document.is_saved());
+        let wanted = changed.filter(|document| is_wanted(document));
+        // One that cannot be saved does not stop the others.
+        let outcomes: Vec<_> = wanted.map(|document| document.save(false, &mut self.log)).collect();
+        outcomes.into_iter().collect()
+    }
+
+    /// What a dead editor left unsaved is for a person to keep or drop, not for a script to build on.
+    pub(crate) fn refuse_over_dead_editor(&self, path: &str) -> Result<()> {
+        if self.role == Role::Headless && self.documents.get(path).is_some_and(Document::has_editors_edits) {
+            return Err(refuse(format!(
+                "{path} has unsaved edits from an editor that did not close: keep them with scene.save, or drop \
+                 them with scene.revert"
+            )));
         }
-        outcome
+        Ok(())
     }
 
     pub fn project(&self) -> &Project {
@@ -206,6 +228,9 @@ impl Workspace {
 
     pub(crate) fn load(&mut self, path: &str) -> Result<&mut Document> {
         if !self.documents.contains_key(path) {
+            if path == self.project.settings.main_scene {
+                self.main_scene()?;
+            }
             let writer = self.is_writer.then_some(self.role);
             let document = Document::open(&self.project, path, writer, &mut self.log)?;
             self.documents.insert(path.to_owned(), document);
@@ -276,7 +301,9 @@ impl Workspace {
         // What was read without the lock may be out of date by now.
         self.forget_documents();
         (self._lock, self.is_writer) = (lock, true);
+        self.take_back_interrupted_move();
         self.project.write_schema().ok();
+        remove_abandoned_local_writes(&self.project);
         for (path, writer) in unsaved_documents(&self.project) {
             if let Err(error) = self.recover(&path, writer) {
                 self.log.push(Event::new(Level::Error, "journal.not_recovered", error).in_file(&path));
@@ -289,7 +316,7 @@ impl Workspace {
         if self.role == Role::Headless && dead_writer == Role::Editor {
             return Ok(());
         }
-        self.load(path)?.remove_abandoned_saves();
+        self.load(path)?;
         let Some(document) = self.documents.get_mut(path).filter(|document| !document.is_saved()) else {
             return Ok(());
         };
@@ -302,7 +329,8 @@ impl Workspace {
 
     /// Lets a run that only reads save a dead run's edits, without ever waiting for the lock or keeping it.
     fn finish_dead_runs_if_free(&mut self) {
-        if unsaved_documents(&self.project).iter().any(|(_, writer)| *writer == Role::Headless)
+        if (unsaved_documents(&self.project).iter().any(|(_, writer)| *writer == Role::Headless)
+            || diorama_files::Batch::was_interrupted(self.project.root()))
             && let Ok(lock) = Lock::acquire(&self.project, self.role, Duration::ZERO)
         {
             self.start_writing(Some(lock));

@@ -27,7 +27,8 @@ impl Batch {
     }
 
     pub fn send_line(&mut self, line: &str) {
-        self.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        // If the process has died, that shows as a missing reply.
+        self.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).ok();
     }
 
     /// Sends a request without waiting for its reply.

@@ -48,6 +48,10 @@ pub fn message_of(error: &serde_json::Error) -> String {
     match text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message) {
         _ if error.is_eof() => "the text ends too soon: it may have been cut short".into(),
         "recursion limit exceeded" => format!("the JSON nests too deep: the limit is {MAX_DEPTH} levels"),
+        "expected value" => {
+            "this is not a JSON value: text needs quotes, numbers must be finite, and there are no comments"
+                .into()
+        }
         message => message.into(),
     }
 }

@@ -64,7 +64,7 @@ fn check_header(text: &str, header: &Members<'_>) -> Result<(), Fault> {
         return Err(Fault::at(text, format!("this is not a scene: it lacks \"format\": \"{FORMAT}\"")));
     }
     let version = header.get("version").ok_or_else(|| Fault::at(text, "the scene has no \"version\""))?;
-    match version.parse::<u64>() {
+    match version.strip_suffix(".0").unwrap_or(version).parse::<u64>() {
         Ok(1..=VERSION) => Ok(()),
         Ok(newer) if newer > VERSION => Err(Fault::at(
             version,

@@ -125,17 +125,20 @@ fn read_component(kind: &ComponentType, body: &mut Body, text: &str) -> Result<(
         _ => kind.parse(text).map(|component| body.set(component)),
     };
     let Err(error) = parsed else { return Ok(()) };
-    let value = read_value(text)?;
+    let mut value = read_value(text)?;
+    let had_points = kind.shape.drop_points(&mut value);
     let (component, unknown) = kind.read(value).map_err(|message| {
         let mut fault = Fault::json(text, &error);
         fault.message = message;
         fault
     })?;
-    if unknown.is_empty() {
+    if unknown.is_empty() && !had_points {
         return Err(Fault::json(text, &error).about(kind.info.name));
     }
     body.set(component);
-    keep_unknown(body, kind.info.name, unknown.into());
+    if !unknown.is_empty() {
+        keep_unknown(body, kind.info.name, unknown.into());
+    }
     Ok(())
 }
 
@@ -146,5 +149,9 @@ fn keep_unknown(body: &mut Body, key: &str, value: Value) {
 }
 
 fn read_override(registry: &Registry, target: &mut Override, key: &str, text: &str) -> Result<(), Fault> {
-    target.insert_checked(registry, key, read_value(text)?).map_err(|message| Fault::at(text, message))
+    let mut value = read_value(text)?;
+    if let Some(kind) = registry.named(key.trim_start_matches(Override::ADDED)) {
+        kind.shape.drop_points(&mut value);
+    }
+    target.insert_checked(registry, key, value).map_err(|message| Fault::at(text, message))
 }

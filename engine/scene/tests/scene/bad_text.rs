@@ -63,7 +63,7 @@ fn a_wrong_value_is_refused_with_its_line() {
         (r#""Lamp": {"power": "é"}"#, "Lamp.power must be a finite number"),
         (r#""Lamp": {"power": 1e39}"#, "Lamp.power must be a finite number"),
         (r#""Lamp": {"power": 1e999}"#, "out of range"),
-        (r#""Lamp": {"power": NaN}"#, "expected value"),
+        (r#""Lamp": {"power": NaN}"#, "numbers must be finite"),
         (r#""Lamp": {"power": 1, "power": 2}"#, "duplicate field"),
         (r#""Door": {"opens": "Gate"}"#, "not an object id"),
         (r#""Transform": {"position": [1, 2]}"#, "must be 3 finite numbers"),

@@ -11,8 +11,8 @@ use crate::{
     tree_edits::{self, handle_of, move_in_world},
 };
 
-/// The most copies of each object that one array may make.
-const MAX_COPIES: u64 = 100_000;
+/// The most objects that one array may hold, descendants included.
+const MAX_ARRAY_OBJECTS: u64 = 1_000_000;
 
 pub(super) fn register(table: &mut Table) {
     table.add::<Move>().add::<Array>().add::<Align>().add::<Distribute>().add::<Group>().add::<Ungroup>();
@@ -40,7 +40,7 @@ pub struct Move {
     pub axes: Option<Vec<f64>>,
 }
 
-fn rotation(numbers: Option<&[f64]>) -> Result<DQuat> {
+pub(super) fn rotation(numbers: Option<&[f64]>) -> Result<DQuat> {
     let rotation = match numbers {
         Some(&[x, y, z]) => rotation_from_degrees(DVec3::new(x, y, z).as_vec3()).as_dquat(),
         Some(&[x, y, z, w]) => DQuat::from_xyzw(x, y, z, w),
@@ -122,9 +122,6 @@ impl Command<Workspace> for Array {
 
     fn run(self, workspace: &mut Workspace) -> Result<MadeMany> {
         let (count, rows) = (u64::from(self.count), u64::from(self.rows.unwrap_or(1)));
-        if count * rows > MAX_COPIES {
-            return Err(refuse(format!("an array makes at most {MAX_COPIES} copies")));
-        }
         if self.offset.is_none() && self.center.is_none() || rows > 1 && self.row_offset.is_none() {
             return Err(refuse(
                 "give an offset for a line, also rows and a row offset for a grid, or a center for a circle",
@@ -132,6 +129,12 @@ impl Command<Workspace> for Array {
         }
         workspace.edit(|transaction| {
             let objects = find_outermost(transaction.scene(), &self.objects)?;
+            let each: usize = objects.iter().map(|&root| transaction.scene().subtree(root).count()).sum();
+            if (count * rows).saturating_mul(each.max(1) as u64) > MAX_ARRAY_OBJECTS {
+                return Err(refuse(format!(
+                    "an array holds at most {MAX_ARRAY_OBJECTS} objects, descendants included"
+                )));
+            }
             transaction.label(format!("Array of {}", subject(transaction.scene(), &objects)));
             let (mut ids, mut names) = (Vec::new(), NameSource::default());
             for (row, place) in

@@ -1,26 +1,31 @@
+//! Bringing assets in, placing them, listing them, and sending objects out as GLB.
+
 use std::{path::PathBuf, sync::Arc};
 
-use diorama_components::Model;
+use diorama_assets::{Assets, Progress, settings::GeneratedCollider};
+use diorama_components::{Collider, ColliderShape, Model};
 use diorama_diagnostics::{Event, Level};
-use diorama_project::{PREFAB_SUFFIX, SETTINGS_FILE, display_name};
+use diorama_files::Kind;
+use diorama_import::{Failure, Importer};
+use diorama_project::{FileError, PREFAB_SUFFIX, SETTINGS_FILE, display_name, write_atomically};
 use diorama_scene::{Body, Link, Transform};
 use glam::Vec3;
 
 use super::{Made, component::asset_path, prelude::*};
 use crate::{
     Job,
-    names::{NameSource, find_optional},
+    names::{NameSource, find_optional, find_outermost},
     tree_edits,
 };
 
 pub(super) fn register(table: &mut Table) {
-    table.add::<Import>().add::<Place>().add::<List>();
+    table.add::<Import>().add::<ImportAll>().add::<Place>().add::<List>().add::<Export>();
 }
 
-/// Copy a model or an image, and all that it refers to, into the project. Nothing is overwritten.
+/// Copy a model or an image with all that it refers to, or a folder, into the project. Nothing is overwritten.
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
-    /// The file, relative to the working directory.
+    /// The file or folder, relative to the working directory.
     pub source: PathBuf,
     /// The project's folder to put it in; assets if left out.
     pub into: Option<String>,
@@ -35,17 +40,13 @@ pub struct Imported {
 
 impl Import {
     pub fn job(self, workspace: &Workspace) -> Job<Imported> {
-        let (root, assets) = (workspace.project.root().to_owned(), workspace.assets.clone());
+        let all =
+            ImportAll { sources: vec![self.source], into: self.into }.job(workspace, Progress::default());
         Box::new(move || {
-            let imported =
-                diorama_import::import_model(&self.source, &root, self.into.as_deref().unwrap_or("assets"));
-            let diorama_import::Imported { path, copied, warnings } = imported.map_err(refuse)?;
-            copied.iter().for_each(|file| assets.forget(file));
-            let events = warnings
-                .iter()
-                .map(|warning| Event::new(Level::Warning, "assets.incomplete", warning).in_file(&path));
-            let events = events.collect();
-            Ok((Imported { path, copied, warnings }, events))
+            let (ImportedAll { mut imported, failures }, events) = all()?;
+            let mut only = imported.pop().ok_or_else(|| refuse(failures.join(" ")))?;
+            only.warnings.extend(failures);
+            Ok((only, events))
         })
     }
 }
@@ -60,6 +61,65 @@ impl Command<Workspace> for Import {
     }
 }
 
+/// Import several files and folders. One that fails does not stop the rest.
+#[derive(Deserialize, JsonSchema)]
+pub struct ImportAll {
+    /// The files and folders, relative to the working directory.
+    pub sources: Vec<PathBuf>,
+    /// The project's folder to put them in; assets if left out.
+    pub into: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct ImportedAll {
+    pub imported: Vec<Imported>,
+    pub failures: Vec<String>,
+}
+
+impl ImportAll {
+    /// Cancelling `progress` keeps what is already in.
+    pub fn job(self, workspace: &Workspace, progress: Progress) -> Job<ImportedAll> {
+        let assets = workspace.assets.clone();
+        let (project_root, converter) = (workspace.project.root().to_owned(), assets.converter().cloned());
+        Box::new(move || {
+            let importer = Importer { project_root, converter, progress };
+            let (imported, failures) =
+                importer.all(&self.sources, self.into.as_deref().unwrap_or("assets")).map_err(refuse)?;
+            Ok(report(imported, failures, &assets))
+        })
+    }
+}
+
+fn report(
+    imported: Vec<diorama_import::Imported>,
+    failures: Vec<Failure>,
+    assets: &Assets,
+) -> (ImportedAll, Vec<Event>) {
+    let copied: rustc_hash::FxHashSet<&str> =
+        imported.iter().flat_map(|it| &it.copied).map(String::as_str).collect();
+    assets.forget_where(|file| copied.contains(file));
+    let failures: Vec<String> = failures.iter().map(|failure| failure.error.to_string()).collect();
+    let mut events: Vec<_> =
+        failures.iter().map(|it| Event::new(Level::Error, "assets.not_imported", it)).collect();
+    let imported = imported.into_iter().map(|diorama_import::Imported { path, copied, warnings }| {
+        events.extend(
+            warnings.iter().map(|it| Event::new(Level::Warning, "assets.incomplete", it).in_file(&path)),
+        );
+        Imported { path, copied, warnings }
+    });
+    (ImportedAll { imported: imported.collect(), failures }, events)
+}
+
+impl Command<Workspace> for ImportAll {
+    const NAME: &'static str = "asset.import_all";
+    const ACCESS: Access = Access::Write;
+    type Output = ImportedAll;
+
+    fn run(self, workspace: &mut Workspace) -> Result<ImportedAll> {
+        workspace.finish_job(self.job(workspace, Progress::default())())
+    }
+}
+
 /// Put a model or an instance of a prefab in the scene.
 #[derive(Deserialize, JsonSchema)]
 pub struct Place {
@@ -70,6 +130,9 @@ pub struct Place {
     /// Where, relative to its parent.
     #[schemars(with = "Option<[f32; 3]>", extend("unit" = "m"))]
     pub position: Option<Vec3>,
+    /// Turn it by this quaternion, or by three degrees about its parent's X, then Y, then Z.
+    #[schemars(length(min = 3, max = 4), extend("format" = "rotation"))]
+    pub rotation: Option<Vec<f64>>,
 }
 
 impl Command<Workspace> for Place {
@@ -79,17 +142,21 @@ impl Command<Workspace> for Place {
 
     fn run(self, workspace: &mut Workspace) -> Result<Made> {
         let path = asset_path(workspace, &self.path)?;
-        let mut body = Body::named(display_name(&path));
+        let turn = super::arrange::rotation(self.rotation.as_deref())?.as_quat();
+        let mut body = Body::named(diorama_assets::paths::split_node(&path).1.unwrap_or(display_name(&path)));
         let mut prefab = None;
         if path.ends_with(PREFAB_SUFFIX) {
             let source = workspace.prefab_to_place(&path)?.map_err(refuse)?;
             body.name = source.prefab_root().map_or(body.name, |root| source.name(root).into());
             body.link = Some(Arc::new(Link::to(path.as_str().into())));
             prefab = Some(source);
-        } else if let Some(problem) = &workspace.assets.model(&path).problem {
-            return Err(refuse(problem));
         } else {
-            body.set(diorama_components::registry().value(Model { source: path.as_str().into() }));
+            let (model, registry) = (workspace.assets.model(&path), diorama_components::registry());
+            model.problem.as_ref().map_or(Ok(()), |problem| Err(refuse(problem)))?;
+            body.set(registry.value(Model { source: path.as_str().into() }));
+            if let Some(shape) = collider_shape(model.collider) {
+                body.set(registry.value(Collider { shape, ..Collider::default() }));
+            }
         }
 
         workspace.edit(|transaction| {
@@ -100,26 +167,42 @@ impl Command<Workspace> for Place {
             body.name = NameSource::default().unique(transaction.scene(), parent, &body.name).into();
             transaction.label(format!("Place {}", body.name));
             let id = tree_edits::create(transaction, parent, body)?;
-            if let Some(position) = self.position {
+            if self.position.is_some() || self.rotation.is_some() {
                 let placed = tree_edits::handle_of(transaction.scene(), id)?;
-                tree_edits::set_transform(
-                    transaction,
-                    placed,
-                    Transform { position, ..*transaction.scene().transform(placed) },
-                )?;
+                let old = *transaction.scene().transform(placed);
+                let (position, rotation) = (self.position.unwrap_or(old.position), turn * old.rotation);
+                tree_edits::set_transform(transaction, placed, Transform { position, rotation, ..old })?;
             }
             Ok(Made { id })
         })
     }
 }
 
+fn collider_shape(generated: GeneratedCollider) -> Option<ColliderShape> {
+    Some(match generated {
+        GeneratedCollider::None => return None,
+        GeneratedCollider::Box => ColliderShape::Box,
+        GeneratedCollider::Sphere => ColliderShape::Sphere,
+        GeneratedCollider::Capsule => ColliderShape::Capsule,
+        GeneratedCollider::Convex => ColliderShape::Convex,
+        GeneratedCollider::Mesh => ColliderShape::Mesh,
+    })
+}
+
 /// List the project's files.
-#[derive(Deserialize, JsonSchema)]
-pub struct List {}
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct List {
+    /// Only those below this folder.
+    pub folder: Option<String>,
+    /// Only those of this kind. Folders are listed only when asked for.
+    pub kind: Option<Kind>,
+    /// Only those with each of these words in their name.
+    pub search: Option<String>,
+}
 
 #[derive(Serialize)]
 pub struct Paths {
-    paths: Vec<String>,
+    pub paths: Vec<String>,
 }
 
 impl Command<Workspace> for List {
@@ -128,8 +211,63 @@ impl Command<Workspace> for List {
     type Output = Paths;
 
     fn run(self, workspace: &mut Workspace) -> Result<Paths> {
-        Ok(Paths {
-            paths: workspace.project.files().into_iter().filter(|path| path != SETTINGS_FILE).collect(),
-        })
+        let folder = workspace.folder_path(self.folder.as_deref().unwrap_or_default())?;
+        let listing = workspace.fresh_listing();
+        if !listing.is_folder(&folder) {
+            return Err(FileError::new(folder, "there is no such folder").into());
+        }
+        let mut found = listing.search(&folder, self.search.as_deref().unwrap_or_default(), self.kind);
+        found.retain(|it| it.path != SETTINGS_FILE && (self.kind.is_some() || it.kind != Kind::Folder));
+        let mut paths: Vec<String> = found.into_iter().map(|entry| entry.path.clone()).collect();
+        paths.sort();
+        Ok(Paths { paths })
+    }
+}
+
+/// Write objects, where they are in the world, as one GLB file with their materials, lights and cameras.
+#[derive(Deserialize, JsonSchema)]
+pub struct Export {
+    /// The file to write, relative to the working directory and ending in .glb.
+    pub out: PathBuf,
+    /// These, with their descendants; the whole scene if left out. Inactive objects are left out.
+    #[serde(default)]
+    pub objects: Vec<ObjectName>,
+}
+
+#[derive(Serialize)]
+pub struct Exported {
+    pub objects: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Export {
+    pub fn job(self, workspace: &mut Workspace) -> Result<Job<Exported>> {
+        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
+            return Err(FileError::new(self.out, "its name must end in .glb").into());
+        }
+        let (scene, assets) = (workspace.scene()?.snapshot(), workspace.assets.clone());
+        let roots = match self.objects.is_empty() {
+            true => scene.children(None).collect(),
+            false => find_outermost(&scene, &self.objects)?,
+        };
+        Ok(Box::new(move || {
+            let glb = diorama_export::export_glb(&scene, &roots, &assets);
+            let glb = glb.map_err(|cause| FileError::new(&self.out, cause))?;
+            write_atomically(&self.out, &glb.bytes)?;
+            let events =
+                glb.warnings.iter().map(|it| Event::new(Level::Warning, "export.incomplete", it)).collect();
+            Ok((Exported { objects: glb.objects, warnings: glb.warnings }, events))
+        }))
+    }
+}
+
+impl Command<Workspace> for Export {
+    const NAME: &'static str = "asset.export";
+    const ACCESS: Access = Access::Read;
+    type Output = Exported;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Exported> {
+        let outcome = self.job(workspace)?();
+        workspace.finish_job(outcome)
     }
 }

@@ -23,6 +23,7 @@ pub(super) fn checked_values(workspace: &mut Workspace, component: &str, values:
     let registry = workspace.scene()?.registry().clone();
     let shape = &type_named(&registry, component)?.shape;
     let mut values = if values.is_null() { json::Object::new().into() } else { values };
+    shape.drop_points(&mut values);
     shape.check(component, &values)?;
 
     let mut outcome = Ok(());

@@ -2,20 +2,24 @@
 
 pub mod arrange;
 pub mod asset;
+pub mod asset_settings;
 pub mod clipboard;
 pub mod compare;
 pub mod component;
 pub mod config;
 pub mod conflict;
+pub mod files;
 pub mod git;
 pub mod ground;
 pub mod history;
 pub mod object;
 pub mod output;
 pub mod overrides;
+pub mod placing;
 pub mod play;
 pub mod prefab;
 pub mod project;
+pub mod references;
 pub mod scene;
 
 use std::sync::LazyLock;
@@ -34,20 +38,24 @@ pub fn table() -> &'static CommandTable<Workspace> {
         for register in [
             arrange::register,
             asset::register,
+            asset_settings::register,
             clipboard::register,
             compare::register,
             component::register,
             config::register,
             conflict::register,
+            files::register,
             git::register,
             ground::register,
             history::register,
             object::register,
             output::register,
             overrides::register,
+            placing::register,
             play::register,
             prefab::register,
             project::register,
+            references::register,
             scene::register,
         ] {
             register(&mut table);

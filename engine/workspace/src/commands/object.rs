@@ -255,10 +255,11 @@ impl Command<Workspace> for Duplicate {
 
 /// Move objects in the tree, keeping their poses in the world.
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("required" = ["objects", "parent"]))]
 pub struct Reparent {
     /// Ids, or paths of names.
     pub objects: Vec<ObjectName>,
-    /// Their new parent. Without one they go to the top level.
+    /// Their new parent, or null for the top level.
     pub parent: Option<ObjectName>,
     /// Their place among the parent's other children, from 0. Without one they go last.
     pub index: Option<usize>,

@@ -44,6 +44,9 @@ impl Command<Workspace> for Render {
         let (width, height) = (self.width.unwrap_or(1280), self.height.unwrap_or(720));
         let own_view = || View::of_scene(&scene, &assets, width as f32 / height as f32);
         let view = match (self.eye, self.target) {
+            (Some(eye), target) if eye == target.unwrap_or_default() => {
+                return Err(refuse("the eye and the target are the same point: move one of them"));
+            }
             (Some(eye), target) => View::look_at(eye, target.unwrap_or_default()),
             (None, Some(target)) => {
                 let view = own_view();

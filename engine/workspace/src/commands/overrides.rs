@@ -42,6 +42,9 @@ struct Split {
 
 impl Which {
     fn split(&self, scene: &Scene) -> Result<Split> {
+        if let (None, Some(field)) = (&self.component, &self.field) {
+            return Err(refuse(format!("also give the component that {field} is a field of")));
+        }
         let object = self.object.find(scene)?;
         let is_whole = self.component.is_none() && self.part.is_none();
         let host = scene.parent(object).and_then(|parent| scene.instance_of(parent));
@@ -86,6 +89,34 @@ impl Which {
 }
 
 impl Split {
+    /// A part that was taken out of the instance lives on under its id. It gets a new one, so that the part can
+    /// come back.
+    fn make_room_for_returning_parts(&mut self, transaction: &mut Transaction<'_>) -> Result<()> {
+        let scene = transaction.scene();
+        let Some(prefab) = scene.template(self.instance) else { return Ok(()) };
+        let removed = self.chosen.parts.iter().filter(|(_, changes)| changes.is_removed());
+        let sources =
+            removed.filter_map(|(path, _)| prefab.find(path.id())).flat_map(|it| prefab.subtree(it));
+        let instance = scene.id(self.instance);
+        let in_the_way: Vec<Handle> = (sources.filter_map(|it| scene.find(instance.part(prefab.id(it)))))
+            .filter(|&object| scene.origin(object).is_none())
+            .collect();
+        if in_the_way.is_empty() {
+            return Ok(());
+        }
+
+        let added: Vec<ObjectId> = self.added.iter().map(|&object| scene.id(object)).collect();
+        let new_ids = tree_edits::renew_ids(transaction, &in_the_way)?;
+        let scene = transaction.scene();
+        let find = |id: ObjectId| handle_of(scene, new_ids.get(&id).copied().unwrap_or(id));
+        self.added = added.into_iter().map(find).collect::<Result<_>>()?;
+        self.instance = find(instance)?;
+        let mut rest = Body::named("").with_link(self.rest.clone());
+        rest.redirect(scene.registry(), |target| new_ids.get(&target).copied());
+        self.rest = rest.link.map_or_else(|| self.rest.clone(), Arc::unwrap_or_clone);
+        Ok(())
+    }
+
     /// Leaves the instance with only the overrides that were not chosen.
     fn drop_chosen(self, transaction: &mut Transaction<'_>) -> Result<()> {
         tree_edits::delete(transaction, &self.added)?;
@@ -190,8 +221,9 @@ impl Command<Workspace> for Revert {
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         workspace.edit(|transaction| {
-            let split = self.which.split(transaction.scene())?;
+            let mut split = self.which.split(transaction.scene())?;
             transaction.label(format!("Revert overrides of {}", transaction.scene().name(split.instance)));
+            split.make_room_for_returning_parts(transaction)?;
             split.drop_chosen(transaction).map(|()| Done {})
         })
     }
@@ -223,6 +255,8 @@ impl Command<Workspace> for Apply {
             workspace.refuse_cycle(path.as_str(), inner.as_str())?;
         }
 
+        workspace.refuse_over_dead_editor(&workspace.current)?;
+        workspace.refuse_over_dead_editor(path.as_str())?;
         if !workspace.load(path.as_str())?.is_saved() {
             workspace.save_document(path.as_str(), false)?;
         }

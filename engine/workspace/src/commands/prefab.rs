@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use diorama_commands::{FileChange, Transaction};
 use diorama_project::{PREFAB_SUFFIX, display_name};
@@ -47,6 +47,12 @@ impl Command<Workspace> for Create {
         let path = workspace.free_document_path(&self.path)?;
         let assets = workspace.assets.clone();
         self.with.push(self.object);
+        let scene = workspace.scene()?;
+        let records = scene.extract(&find_outermost(scene, &self.with)?, false, |id| id).records;
+        let links = records.into_iter().filter_map(|record| record.body.link);
+        for inner in links.map(|link| link.prefab.clone()).collect::<BTreeSet<AssetRef>>() {
+            workspace.refuse_cycle(&path, inner.as_str())?;
+        }
         let (id, warnings) = workspace.edit(|transaction| {
             let scene = transaction.scene();
             let objects = find_outermost(scene, &self.with)?;
@@ -70,9 +76,6 @@ fn replace_by_instance(transaction: &mut Transaction<'_>, object: Handle, path: 
     let scene = transaction.scene();
     let (id, registry, transform) = (scene.id(object), scene.registry().clone(), *scene.transform(object));
     let mut prefab = prefab_of(scene, object)?;
-    if prefab.prefab_paths().any(|inner| *inner == path) {
-        return Err(refuse(format!("a prefab cannot contain itself: {0} → {0}", path.as_str())));
-    }
     let outward = take_outward_references(&mut prefab)?;
     let new_ids =
         scene.subtree(object).skip(1).map(|member| (scene.id(member), id.part(scene.id(member)))).collect();

@@ -6,7 +6,10 @@ use diorama_project::{SETTINGS_FILE, is_scene_or_prefab};
 use diorama_scene::{ObjectId, Scene};
 
 use super::prelude::*;
-use crate::problems::{Problem, ProjectFiles, error, object_problems};
+use crate::{
+    SettingsFile,
+    problems::{Problem, ProjectFiles, error, object_problems, warning},
+};
 
 pub(super) fn register(table: &mut Table) {
     table.add::<Check>().add::<ListEvents>().add::<ClearEvents>();
@@ -70,8 +73,15 @@ fn settings_problems(workspace: &Workspace, files: &ProjectFiles) -> Vec<Problem
     let invalid = |it: &diorama_project::Problem| {
         error("check.invalid_value", format!("line {}: {}", it.line, it.message))
     };
-    let main_scene = workspace.main_scene().ok().and_then(|path| files.problem_with(&path));
-    workspace.project.settings_problems.iter().map(invalid).chain(main_scene).collect()
+    let main_scene = match workspace.document_path(&workspace.project.settings.main_scene) {
+        Ok(path) => files.problem_with(&path),
+        Err(cause) => Some(error("check.invalid_value", cause)),
+    };
+    let main_scene = main_scene.map(|it| Problem { message: format!("main_scene: {}", it.message), ..it });
+    let file = SettingsFile::of_project(&workspace.project).read();
+    let unknown = file.iter().flat_map(|file| file.unknown_keys());
+    let unknown = unknown.map(|it| warning("check.unknown", format!("line {}: {}", it.line, it.message)));
+    workspace.project.settings_problems.iter().map(invalid).chain(main_scene).chain(unknown).collect()
 }
 
 fn check_scene(
@@ -82,11 +92,14 @@ fn check_scene(
     found: &mut Vec<Finding>,
 ) {
     assets.preload(scene.iter::<Model>().map(|(_, model)| model.source.as_str()));
-    // A part with no overrides is the prefab's own object, whose problems are reported there.
-    for object in
-        scene.walk().filter(|&object| scene.origin(object).is_none() || scene.override_of(object).is_some())
-    {
-        found.extend(object_problems(scene, object, files, assets).into_iter().map(|problem| Finding {
+    for object in scene.walk() {
+        let mut problems = object_problems(scene, object, files, assets);
+        // What an object has from its prefab is reported there, once for all instances.
+        if let Some((prefab, source)) = scene.source_of(object).filter(|_| !problems.is_empty()) {
+            let inherited = object_problems(prefab, source, files, assets);
+            problems.retain(|own| !inherited.iter().any(|other| other.message == own.message));
+        }
+        found.extend(problems.into_iter().map(|problem| Finding {
             problem,
             file: file.to_owned(),
             object: Some(scene.id(object)),

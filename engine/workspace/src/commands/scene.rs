@@ -29,8 +29,13 @@ impl Workspace {
     }
 
     /// A path that neither a file nor an open document has.
-    pub(super) fn free_document_path(&mut self, path: &str) -> Result<String> {
+    pub(crate) fn free_document_path(&mut self, path: &str) -> Result<String> {
         let path = self.document_path(path)?;
+        let local = LocalFiles::new(&self.project, &path);
+        if local.marked_by().is_some() {
+            // Its file may be gone while its journal still holds edits.
+            self.load(&path).ok();
+        }
         let is_in_use =
             self.documents.get(&path).is_some_and(|open| !open.is_saved() || self.current == path);
         if is_in_use || self.project.absolute(&path)?.symlink_metadata().is_ok() {
@@ -38,7 +43,7 @@ impl Workspace {
         }
         self.documents.remove(&path);
         self.tabs.retain(|tab| *tab != path);
-        LocalFiles::new(&self.project, &path).discard();
+        local.discard();
         Ok(path)
     }
 
@@ -159,7 +164,7 @@ impl Command<Workspace> for Save {
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         let path = workspace.document_path(self.path.as_ref().unwrap_or(&workspace.current))?;
         let saved =
-            if self.all { workspace.save_changed() } else { workspace.save_document(&path, self.overwrite) };
+            if self.all { workspace.save_all() } else { workspace.save_document(&path, self.overwrite) };
         workspace.templates.clear();
         if workspace.role == Role::Editor
             && workspace.files.as_ref().is_some_and(|files| files.problem_with(&path).is_some())
@@ -192,6 +197,7 @@ impl Command<Workspace> for SaveAs {
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         workspace.refuse_during_play("save under another name")?;
         let (old, text) = (workspace.current.clone(), write_scene(workspace.scene()?));
+        workspace.refuse_over_dead_editor(&old)?;
         workspace.create_document(&self.path, &text)?;
         Close { path: Some(old), discard: true }.run(workspace)
     }

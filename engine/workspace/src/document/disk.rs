@@ -4,7 +4,9 @@ use std::{fs, path::Path, time::SystemTime};
 
 use diorama_commands::{Entry, HISTORY_BYTES, Journal, Result, Step, Transaction, refuse};
 use diorama_diagnostics::{Event, Level, Log};
-use diorama_project::{FileError, read_text, read_text_if_present, write_atomically};
+use diorama_project::{
+    FileError, read_text, read_text_if_present, remove_abandoned_writes, write_atomically,
+};
 use diorama_scene::{Scene, text::write_scene};
 
 use super::{Document, JournalState, hash, recovery::parse};
@@ -20,9 +22,10 @@ impl Stamp {
 }
 
 impl Document {
-    /// Whether the file looks different from when it was last read or written.
+    /// Whether the file, or a journal that another process writes, looks different from when it was last seen.
     pub(crate) fn is_stale(&self) -> bool {
         Stamp::of(&self.file) != self.stamp
+            || self.writer.is_none() && Stamp::of(self.local.journal()) != self.journal_stamp
     }
 
     /// Takes in any change to the file. After an error the document is as it was, and remembers the problem.
@@ -119,6 +122,7 @@ impl Document {
             // Without this entry, a crash during the save leads to a merge rather than a replay, and no loss.
             self.append(&Entry::Saving(new_hash)).ok();
         }
+        self.file.parent().into_iter().for_each(remove_abandoned_writes);
         write_atomically(&self.file, text.as_bytes())?;
         (self.stamp, self.disk_problem) = (Stamp::of(&self.file), None);
         self.local.keep_base(&text, new_hash);
@@ -157,16 +161,5 @@ impl Document {
             self.local.drop_base(old_hash);
         }
         self.unmark_if_saved();
-    }
-
-    /// Deletes what saves that were killed left beside the file.
-    pub(crate) fn remove_abandoned_saves(&self) {
-        let siblings =
-            self.file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-        for entry in
-            siblings.filter(|entry| diorama_project::is_temporary(&entry.file_name().to_string_lossy()))
-        {
-            fs::remove_file(entry.path()).ok();
-        }
     }
 }

@@ -32,7 +32,7 @@ impl LocalFiles {
         &self.journal
     }
 
-    fn base(&self, hash: u64) -> PathBuf {
+    pub fn base(&self, hash: u64) -> PathBuf {
         self.journal.with_extension(format!("{hash:016x}.base"))
     }
 
@@ -55,17 +55,38 @@ impl LocalFiles {
         fs::remove_file(self.base(hash)).ok();
     }
 
+    /// Deletes the copies of earlier texts, which others have replaced since.
+    pub fn drop_bases_but(&self, hash: u64) {
+        let (kept, prefix) = (self.base(hash), self.journal.with_extension(""));
+        let files = self.journal.parent().into_iter().flat_map(|folder| files_with(folder, "base"));
+        for file in files.filter(|file| *file != kept && file.with_extension("").with_extension("") == prefix)
+        {
+            fs::remove_file(file).ok();
+        }
+    }
+
+    pub fn has_base(&self, hash: u64) -> bool {
+        self.base(hash).exists()
+    }
+
+    pub fn marker(&self) -> PathBuf {
+        self.journal.with_extension("unsaved")
+    }
+
+    pub fn marker_text(path: &str, writer: Role) -> String {
+        diorama_scene::json::to_text(&Marker { path: path.to_owned(), writer })
+    }
+
     pub fn marked_by(&self) -> Option<Role> {
-        read_marker(&self.journal.with_extension("unsaved")).map(|marker| marker.writer)
+        read_marker(&self.marker()).map(|marker| marker.writer)
     }
 
     pub fn mark(&self, path: &str, writer: Role) -> Result<(), FileError> {
-        let text = diorama_scene::json::to_text(&Marker { path: path.to_owned(), writer });
-        diorama_project::write_atomically(&self.journal.with_extension("unsaved"), text.as_bytes())
+        diorama_project::write_atomically(&self.marker(), Self::marker_text(path, writer).as_bytes())
     }
 
     pub fn unmark(&self) {
-        fs::remove_file(self.journal.with_extension("unsaved")).ok();
+        fs::remove_file(self.marker()).ok();
     }
 
     /// Copies the journal to where nothing will overwrite it, and says where that is.
@@ -89,12 +110,21 @@ impl LocalFiles {
 
 /// The documents that some process has edited and not saved, each with what kind of process it was.
 pub(crate) fn unsaved_documents(project: &Project) -> Vec<(String, Role)> {
-    let files = fs::read_dir(folder(project)).into_iter().flatten().flatten().map(|entry| entry.path());
-    let markers = files.filter(|file| file.extension().is_some_and(|extension| extension == "unsaved"));
+    let markers = files_with(&folder(project), "unsaved");
     let mut found: Vec<_> =
         markers.filter_map(|file| read_marker(&file)).map(|it| (it.path, it.writer)).collect();
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found
+}
+
+pub(crate) fn remove_abandoned_local_writes(project: &Project) {
+    diorama_project::remove_abandoned_writes(&project.local_folder());
+    diorama_project::remove_abandoned_writes(&folder(project));
+}
+
+fn files_with(folder: &Path, extension: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    files.filter(move |file| file.extension().is_some_and(|found| found == extension))
 }
 
 fn folder(project: &Project) -> PathBuf {

@@ -3,6 +3,7 @@
 mod disk;
 mod local_files;
 mod recovery;
+mod relocation;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -10,7 +11,8 @@ use diorama_commands::{Direction, Entry, FileChange, History, Journal, Replay, R
 use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{FileError, Project, read_text_if_present, write_atomically};
 use diorama_scene::{ChangeCursor, Scene};
-pub(crate) use local_files::{LocalFiles, unsaved_documents};
+pub(crate) use local_files::{LocalFiles, remove_abandoned_local_writes, unsaved_documents};
+pub(crate) use relocation::Occasion;
 
 use crate::Role;
 
@@ -24,6 +26,8 @@ pub struct Document {
     saved_hash: u64,
     /// `None` while there is no file.
     stamp: Option<disk::Stamp>,
+    /// The journal as it was when the document was opened.
+    journal_stamp: Option<disk::Stamp>,
     disk_problem: Option<String>,
     local: LocalFiles,
     journal: JournalState,

@@ -2,11 +2,13 @@
 
 use diorama_commands::{Direction, Entry, History, Replay, Result, refuse};
 use diorama_diagnostics::{Event, Level, Log};
-use diorama_project::{FileError, Project, read_text_if_present};
+use diorama_project::{FileError, Project, read_text_if_present, remove_abandoned_writes};
 use diorama_scene::{Scene, text::read_scene};
 
 use super::{Document, JournalState, LocalFiles, disk::Stamp, hash, write_change};
 use crate::Role;
+
+const READ_ATTEMPTS: usize = 8;
 
 impl Document {
     pub(crate) fn open(
@@ -16,13 +18,21 @@ impl Document {
         log: &mut Log,
     ) -> Result<Document> {
         let file = project.absolute(path)?;
-        let stamp = Stamp::of(&file);
-        let text = read_text_if_present(&file)?;
-        let disk_hash = text.as_deref().map(hash);
-        let on_disk = text.as_deref().map(|text| parse(path, text)).transpose()?;
         let local = LocalFiles::new(project, path);
+        let mut attempts = 0..READ_ATTEMPTS;
+        let (stamp, journal_stamp, text, disk_hash, replay) = loop {
+            let (stamp, journal_stamp) = (Stamp::of(&file), Stamp::of(local.journal()));
+            let text = read_text_if_present(&file)?;
+            let disk_hash = text.as_deref().map(hash);
+            let replay = Replay::read(local.journal(), disk_hash);
+            // A writer that saves between the two reads leaves a text and a journal that do not belong together.
+            if Stamp::of(&file) == stamp || attempts.next().is_none() {
+                break (stamp, journal_stamp, text, disk_hash, replay);
+            }
+        };
+        let on_disk = text.as_deref().map(|text| parse(path, text)).transpose()?;
 
-        let replay = Replay::read(local.journal(), disk_hash).unwrap_or_else(|error| {
+        let replay = replay.unwrap_or_else(|error| {
             set_aside(&local, path, writer, &error.message, log);
             None
         });
@@ -59,6 +69,7 @@ impl Document {
             saved,
             saved_hash,
             stamp,
+            journal_stamp,
             disk_problem: None,
             marked_by: local.marked_by(),
             local,
@@ -69,7 +80,12 @@ impl Document {
         document.finish_recovery(project, log);
         match text {
             Some(text) if disk_hash != Some(saved_hash) => document.take_in(&text, log)?,
-            Some(text) if writer.is_some() => document.local.keep_base(&text, saved_hash),
+            Some(text) if writer.is_some() => {
+                if !document.local.has_base(saved_hash) {
+                    document.local.drop_bases_but(saved_hash);
+                }
+                document.local.keep_base(&text, saved_hash);
+            }
             _ => {}
         }
         document.unmark_if_saved();
@@ -99,8 +115,9 @@ impl Document {
             log.push(Event::new(Level::Warning, "journal.recovered", message).in_file(&self.path));
         }
         for change in &unwritten {
-            let on_disk = project.absolute(&change.path).and_then(|file| read_text_if_present(&file));
-            if on_disk.is_ok_and(|text| text == change.before)
+            let Ok(file) = project.absolute(&change.path) else { continue };
+            file.parent().into_iter().for_each(remove_abandoned_writes);
+            if read_text_if_present(&file).is_ok_and(|text| text == change.before)
                 && let Err(error) = write_change(project, change, Direction::Redo)
             {
                 return log.push(Event::new(Level::Error, "journal.unfinished", error).in_file(&change.path));

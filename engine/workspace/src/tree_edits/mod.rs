@@ -134,6 +134,29 @@ pub(crate) fn make_own(transaction: &mut Transaction<'_>, object: Handle) -> Res
     handle_of(transaction.scene(), id)
 }
 
+/// Gives some of the scene's own objects new ids, which references to them follow. Returns each id that changed,
+/// those of their parts included, with the new one.
+pub(crate) fn renew_ids(
+    transaction: &mut Transaction<'_>,
+    objects: &[Handle],
+) -> Result<FxHashMap<ObjectId, ObjectId>> {
+    let fresh: FxHashMap<ObjectId, ObjectId> =
+        objects.iter().map(|&object| (transaction.scene().id(object), transaction.new_id())).collect();
+    let scene = transaction.scene();
+    let roots = scene.outermost(objects);
+    let mut extract = scene.extract(&roots, false, |id| fresh.get(&id).copied().unwrap_or(id));
+    extract
+        .records
+        .iter_mut()
+        .zip(&roots)
+        .for_each(|(record, &root)| record.parent = scene.written_parent(root));
+    let insert = Edit::insert(scene.registry(), &extract.records);
+    delete(transaction, &roots)?;
+    transaction.apply(insert)?;
+    extract.new_ids.retain(|old, new| old != new);
+    redirect_references(transaction, &extract.new_ids).map(|()| extract.new_ids)
+}
+
 /// Points every reference in the scene at what `new_ids` has for its target, if anything.
 pub(crate) fn redirect_references(
     transaction: &mut Transaction<'_>,

@@ -37,6 +37,11 @@ pub(crate) fn reparent(
     }
 
     let mut warnings = Vec::new();
+    let last_start = scene.child_count(parent).saturating_sub(objects.len());
+    let places = index.unwrap_or(last_start).min(last_start)..;
+    if objects.iter().zip(places).all(|(&object, place)| scene.child_at(parent, place) == Some(object)) {
+        return Ok(warnings);
+    }
     for (&object, order) in objects.iter().zip(keys_at(transaction, parent, index, objects, objects.len())?) {
         let scene = transaction.scene();
         if scene.parent(object) == parent {
