@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use super::raw;
 
 const FLOAT: u64 = 5126;
+const UNSIGNED_SHORT: u64 = 5123;
+/// Assimp 5 loses the indices of a Draco mesh unless they are narrower than 32 bits.
+const MOST_VERTICES: usize = 1 << 16;
 /// Assimp keeps this many sets of colours.
 const MOST_ATTRIBUTES: usize = 8;
 const DAMAGED: &str = "a Draco mesh does not match its description";
@@ -54,6 +57,12 @@ fn decode_primitive(primitive: &mut Value, compressed: &Value, writer: &mut Writ
     if names.len() > MOST_ATTRIBUTES {
         return Err(format!("a Draco mesh has more than the limit of {MOST_ATTRIBUTES} attributes"));
     }
+    let positions = &writer.json["accessors"][index(&primitive["attributes"]["POSITION"]).ok_or(DAMAGED)?];
+    if index(&positions["count"]).is_none_or(|count| count > MOST_VERTICES) {
+        return Err(format!(
+            "a Draco mesh has more than the limit of {MOST_VERTICES} vertices; without compression it may have more"
+        ));
+    }
     let glb = disguise(primitive, compressed, &names, writer).ok_or(DAMAGED)?;
     let scene = raw::Scene::read("glb", &glb, None)?;
     let mesh = scene.meshes().next().ok_or(DAMAGED)?;
@@ -78,7 +87,7 @@ fn decode_primitive(primitive: &mut Value, compressed: &Value, writer: &mut Writ
             let (view, count) = (writer.view(&joints), values.len() / 4);
             writer.push(
                 "accessors",
-                json!({"bufferView": view, "componentType": 5123, "count": count, "type": "VEC4"}),
+                json!({"bufferView": view, "componentType": UNSIGNED_SHORT, "count": count, "type": "VEC4"}),
             )
         } else {
             writer.floats(&values, width)
@@ -111,7 +120,7 @@ fn disguise(primitive: &Value, compressed: &Value, names: &[&String], file: &Wri
         accessors[&disguised] = redeclare(&primitive["attributes"][name], FLOAT)?.into();
         ids[&disguised] = compressed["attributes"][name].clone();
     }
-    let indices = redeclare(&primitive["indices"], 5125)?;
+    let indices = redeclare(&primitive["indices"], UNSIGNED_SHORT)?;
     let extensions = json!({DRACO: {"bufferView": view, "attributes": ids}});
     let only = json!({"attributes": accessors, "indices": indices, "extensions": extensions});
     let mesh = single.push("meshes", json!({"primitives": [only]}));

@@ -57,10 +57,18 @@ pub fn project_assets(root: &Path) -> Assets {
 pub fn convert_here(format: &str, files: &[&[u8]]) -> Result<Vec<u8>, String> {
     let writer = match (format, files) {
         ("gltf", [json, buffers @ ..]) => draco::decode(json, buffers)?,
+        // Assimp would look for the end of the header until its time ran out.
+        ("ply", [model]) if !has_whole_ply_header(model) => return Err("its header is incomplete".into()),
         (_, [model, materials @ ..]) => {
             tree::write(&raw::Scene::read(format, model, materials.first().copied())?, format)?
         }
         _ => return Err("there is no model".into()),
     };
     writer.finish().map_err(|error| error.to_string())
+}
+
+fn has_whole_ply_header(model: &[u8]) -> bool {
+    model
+        .split_inclusive(|&byte| matches!(byte, b'\n' | b'\r'))
+        .any(|line| line.trim_ascii() == b"end_header")
 }

@@ -74,10 +74,23 @@ fn program() -> Option<PathBuf> {
 }
 
 pub(super) fn convert(format: &str, files: &[&[u8]], progress: &Progress) -> Result<Vec<u8>, AssetError> {
-    let failed = |error: io::Error| AssetError::Conversion(format!("the converter cannot run: {error}"));
+    let program = program().ok_or_else(|| failed(io::ErrorKind::NotFound.into()))?;
+    run(Command::new(program), format, files, progress)
+}
+
+fn failed(error: io::Error) -> AssetError {
+    AssetError::Conversion(format!("the converter cannot run: {error}"))
+}
+
+fn run(
+    mut command: Command,
+    format: &str,
+    files: &[&[u8]],
+    progress: &Progress,
+) -> Result<Vec<u8>, AssetError> {
     let folder = tempfile::tempdir().map_err(failed)?;
     let out = folder.path().join("out");
-    let mut command = Command::new(program().ok_or_else(|| failed(io::ErrorKind::NotFound.into()))?);
+
     command
         .args([SUBCOMMAND, format])
         .arg(&out)
@@ -126,6 +139,14 @@ fn wait(mut child: Child, limit: Duration, progress: &Progress) -> io::Result<Op
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_child_that_crashes_is_an_error_message() {
+        let mut crashing = Command::new("sh");
+        crashing.args(["-c", "kill -KILL $$"]);
+        let error = run(crashing, "obj", &[b"v"], &Progress::default()).unwrap_err();
+        assert!(error.to_string().contains("the converter crashed"), "{error}");
+    }
 
     #[test]
     fn a_child_that_overruns_or_is_cancelled_is_stopped() {

@@ -1,0 +1,102 @@
+//! Listing, making, copying and deleting files, and finding who uses them.
+
+use serde_json::json;
+
+use super::{IMAGE, MATERIAL, MODEL, OTHER, PREFAB, assert_sound, contents, furnished, png, with_art};
+use crate::support::{Batch, Client, MAIN, files_under, program};
+
+#[test]
+fn folders_and_materials_are_made_once_and_listed_by_kind_and_name() {
+    let project = with_art();
+    let mut editor = project.editor();
+    assert!(!editor.listing().is_folder("art/new"));
+    editor.call("asset.new_folder", json!({"path": "art/new"}));
+    assert!(editor.listing().is_folder("art/new"));
+    editor.call("asset.new_material", json!({"path": MATERIAL}));
+    editor.refuses("asset.new_folder", json!({"path": "art/NEW"}), &["art/new exists"]);
+    editor.refuses("asset.new_material", json!({"path": MATERIAL}), &["exists"]);
+    editor.refuses("asset.new_material", json!({"path": "a.json"}), &[".material.json"]);
+
+    let mut listed = |filter| editor.call("asset.list", filter)["paths"].take();
+    assert_eq!(
+        listed(json!({"folder": "art", "kind": "folder"})),
+        json!(["art/maps", "art/models", "art/new"])
+    );
+    assert_eq!(listed(json!({"kind": "material"})), json!([MATERIAL]));
+    assert_eq!(listed(json!({"search": "SAIL"})), json!(["art/models/sail.bin", MODEL]));
+}
+
+#[test]
+fn a_copy_is_an_asset_of_its_own_and_references_stay_with_the_original() {
+    let project = furnished();
+    let (before, mut batch) = (contents(&project), project.batch());
+    assert_eq!(
+        batch.call("asset.copy", json!({"paths": [MODEL]}))["paths"],
+        json!(["art/models/sail-2.gltf"])
+    );
+    assert_eq!(
+        batch.call("asset.copy", json!({"paths": [MODEL], "into": "."}))["paths"],
+        json!(["sail.gltf"])
+    );
+    let after = contents(&project);
+    assert!(before.iter().all(|(file, bytes)| after[file] == *bytes));
+
+    batch.call("asset.set", json!({"path": "sail.gltf", "values": {"scale": 3}}));
+    let mut size = |path: &str| batch.call("asset.info", json!({"path": path}))["size"].take();
+    assert_eq!([MODEL, "art/models/sail-2.gltf", "sail.gltf"].map(|path| size(path)[0].take()), [2, 2, 3]);
+    assert_sound(&mut batch);
+}
+
+#[test]
+fn a_copied_folder_uses_its_own_files() {
+    let project = furnished();
+    let mut batch = project.batch();
+    batch.call("asset.copy", json!({"paths": ["art"]}));
+    let users = batch.call("asset.users", json!({"path": "art-2/maps"}))["users"].take();
+    let files: Vec<_> = users.as_array().unwrap().iter().map(|user| &user["file"]).collect();
+    assert_eq!(files, ["art-2/cloth.material.json", "art-2/models/sail.gltf"]);
+    batch.refuses("asset.copy", json!({"paths": ["art"], "into": "art/maps"}), &["into itself"]);
+}
+
+#[test]
+fn users_and_unused_assets_count_unsaved_edits_and_whole_chains() {
+    let project = furnished();
+    project.write("spare.png", png(1));
+    let mut editor = project.editor();
+    let users = editor.call("asset.users", json!({"path": MODEL}))["users"].take();
+    let users: Vec<_> =
+        users.as_array().unwrap().iter().map(|user| json!([user["file"], user["name"]])).collect();
+    assert_eq!(json!(users), json!([[PREFAB, "Lamp"], [MAIN, "Sail"], [OTHER, "Piece"]]));
+    assert_eq!(editor.ask("asset.unused")["paths"], json!(["spare.png"]));
+
+    for scene in [MAIN, OTHER] {
+        editor.open_scene(scene);
+        editor.ask("scene.clear");
+    }
+    let all = json!([IMAGE, "art/models/sail.bin", MODEL, MATERIAL, PREFAB, "spare.png"]);
+    assert_eq!(editor.ask("asset.unused")["paths"], all);
+    project.write("torn.scene.json", "{");
+    editor.refuses("asset.unused", json!({}), &["torn.scene.json"]);
+}
+
+#[test]
+fn deleting_names_the_users_and_then_goes_to_the_trash_with_the_settings() {
+    let project = furnished();
+    let mut command = project.command(program("diorama"));
+    let mut batch = Batch::start(command.env("XDG_DATA_HOME", project.outside("data")).arg("batch"));
+    batch.refuses("asset.trash", json!({"paths": [MODEL]}), &[MODEL, MAIN, OTHER, PREFAB, "force"]);
+    batch.open_scene(OTHER);
+    batch.cube("/Unsaved", [0.0; 3]);
+    batch.refuses("asset.trash", json!({"paths": [OTHER]}), &["unsaved"]);
+    batch.ask("scene.save");
+    batch.call("asset.trash", json!({"paths": [OTHER]}));
+    batch.call("asset.trash", json!({"paths": [MODEL], "force": true}));
+    assert_eq!(
+        (batch.names(), &batch.ask("scene.stats")["triangles"]),
+        (vec!["Sail".into(), "Lamp".into()], &json!(0))
+    );
+    batch.finish();
+    let trashed = files_under(&project.outside("data/Trash/files"));
+    assert_eq!(trashed, ["other.scene.json", "sail.gltf", "sail.gltf.import.json"]);
+    assert!(!project.root.join(OTHER).exists());
+}
