@@ -16,7 +16,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use diorama_commands::{CommandError, ErrorKind, Result, refuse};
 use diorama_project::{FileError, Project, SETTINGS_FILE, read_text};
 use diorama_workspace::{
-    Call, DEFAULT_WAIT, Role, SettingsFile, TEMPLATES, Workspace,
+    Call, DEFAULT_WAIT, Role, SavedPrefabs, SettingsFile, TEMPLATES, Workspace,
     commands::{config, project::Check, table},
     create_project, rpc, user_folder,
 };
@@ -148,7 +148,10 @@ fn run(matches: &ArgMatches) -> Result<bool> {
             print::result(&result, as_json);
             Ok(true)
         }
-        (name, None) => scene_files::run(name, inner, as_json),
+        (name, None) => {
+            let project = project_folder(matches).and_then(|folder| Project::open(&folder).ok());
+            scene_files::run(name, inner, SavedPrefabs::of(project), as_json)
+        }
     }
 }
 
@@ -160,16 +163,18 @@ fn usage(message: String) -> CommandError {
     CommandError { kind: ErrorKind::BadParameters, message }
 }
 
+fn project_folder(matches: &ArgMatches) -> Option<PathBuf> {
+    let nearest = || Project::find(&std::env::current_dir().ok()?).map(Path::to_owned);
+    matches.get_one("project-folder").cloned().or_else(nearest)
+}
+
 fn open(matches: &ArgMatches) -> Result<Workspace> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let folder =
-        matches.get_one::<PathBuf>("project-folder").map(PathBuf::as_path).or_else(|| Project::find(&here));
-    let folder = folder.ok_or_else(|| {
+    let folder = project_folder(matches).ok_or_else(|| {
         refuse(format!("there is no {SETTINGS_FILE} here or above: name a project with -C, or make one with `diorama new DIR`"))
     })?;
     let wait =
         matches.get_one::<u32>("wait").map_or(DEFAULT_WAIT, |&seconds| Duration::from_secs(seconds.into()));
-    let mut workspace = Workspace::open(folder, Role::Headless, wait)?;
+    let mut workspace = Workspace::open(&folder, Role::Headless, wait)?;
     matches.get_one::<String>("scene").map_or(Ok(()), |scene| workspace.choose_scene(scene))?;
     Ok(workspace)
 }

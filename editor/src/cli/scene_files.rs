@@ -1,4 +1,4 @@
-//! The commands that work on scene files with no project: what git calls to merge and show them.
+//! The commands that work on scene files and need no project: what git calls to merge and show them.
 
 use std::path::Path;
 
@@ -6,7 +6,8 @@ use clap::{Arg, ArgMatches, Command};
 use diorama_commands::Result;
 use diorama_merge::Side;
 use diorama_project::{FileError, read_text, write_atomically};
-use diorama_scene::json;
+use diorama_scene::{json, text::read_scene};
+use diorama_workspace::SavedPrefabs;
 
 use super::{path_argument, print, required_path};
 
@@ -28,28 +29,41 @@ pub(super) fn commands() -> [Command; 3] {
     ]
 }
 
-pub(super) fn run(name: &str, given: &ArgMatches, as_json: bool) -> Result<bool> {
+pub(super) fn run(name: &str, given: &ArgMatches, mut prefabs: SavedPrefabs, as_json: bool) -> Result<bool> {
     let path = |name| required_path(given, name);
     match name {
-        "merge" => merge([path("BASE"), path("OURS"), path("THEIRS")], given.get_one("name"), as_json),
-        "diff" => diff(path("OLD"), path("NEW"), as_json).map(|()| true),
+        "merge" => {
+            merge([path("BASE"), path("OURS"), path("THEIRS")], given.get_one("name"), prefabs, as_json)
+        }
+        "diff" => diff(path("OLD"), path("NEW"), prefabs, as_json).map(|()| true),
         _ => {
             // Git shows a file that cannot be read as it is, rather than failing the whole diff.
             let text = read_text(path("FILE"))?;
-            print::to_stdout(&diorama_merge::listing(&diorama_components::registry(), &text).unwrap_or(text));
+            print::to_stdout(&read_scene(&diorama_components::registry(), &text).map_or(
+                text,
+                |mut scene| {
+                    prefabs.supply(&mut scene);
+                    diorama_merge::listing(&scene)
+                },
+            ));
             Ok(true)
         }
     }
 }
 
-fn merge([base, ours, theirs]: [&Path; 3], name: Option<&String>, as_json: bool) -> Result<bool> {
+fn merge(
+    [base, ours, theirs]: [&Path; 3],
+    name: Option<&String>,
+    mut prefabs: SavedPrefabs,
+    as_json: bool,
+) -> Result<bool> {
     let merged = diorama_merge::merge(
         &diorama_components::registry(),
         &read_text(base)?,
         &read_text(ours)?,
         &read_text(theirs)?,
     );
-    let merged = merged.map_err(|failure| {
+    let mut merged = merged.map_err(|failure| {
         let (path, whose) = match failure.side {
             Side::Base => (base, "the common version"),
             Side::Ours => (ours, "our version"),
@@ -59,15 +73,18 @@ fn merge([base, ours, theirs]: [&Path; 3], name: Option<&String>, as_json: bool)
     })?;
     write_atomically(ours, merged.text.as_bytes())?;
 
+    if !merged.conflicts.is_empty()
+        && let Ok(mut scene) = read_scene(&diorama_components::registry(), &merged.text)
+    {
+        prefabs.supply(&mut scene);
+        merged.conflicts = diorama_merge::conflicts(&scene);
+    }
     if as_json {
         print::result(&serde_json::json!({ "conflicts": json::to_value(&merged.conflicts) }), true);
     }
     let name = name.cloned().unwrap_or_else(|| ours.display().to_string());
     for conflict in &merged.conflicts {
-        print::to_stderr(&format!(
-            "conflict in {name}: {}: ours is {}, theirs is {}",
-            conflict.title, conflict.ours, conflict.theirs
-        ));
+        print::to_stderr(format!("conflict in {name}: {conflict}").trim_end());
     }
     if !merged.conflicts.is_empty() {
         print::to_stderr(
@@ -77,8 +94,9 @@ fn merge([base, ours, theirs]: [&Path; 3], name: Option<&String>, as_json: bool)
     Ok(merged.conflicts.is_empty())
 }
 
-fn diff(old: &Path, new: &Path, as_json: bool) -> Result<()> {
-    let diff = diorama_merge::diff(&diorama_components::registry(), &read_text(old)?, &read_text(new)?);
+fn diff(old: &Path, new: &Path, mut prefabs: SavedPrefabs, as_json: bool) -> Result<()> {
+    let (registry, supply) = (diorama_components::registry(), |scene: &mut _| prefabs.supply(scene));
+    let diff = diorama_merge::diff_with_prefabs(&registry, &read_text(old)?, &read_text(new)?, supply);
     let diff = diff.map_err(|failure| {
         FileError::new(if failure.side == Side::Base { old } else { new }, failure.error)
     })?;

@@ -1,0 +1,70 @@
+use diorama_geometry::Aabb;
+use diorama_workspace::commands::object;
+use glam::{Quat, Vec3};
+use serde_json::{Value, json};
+
+use super::{Entry::Separator, *};
+use crate::{design::icons, session::Then, viewport::aiming};
+
+/// How high above a surface a new lamp hangs.
+const LAMP_HEIGHT: f32 = 2.0;
+
+pub fn menu() -> Menu {
+    let shape = |name: &'static str, title, icon| {
+        let source = format!("builtin:{name}");
+        let add = move |cx: &mut Context<'_>| {
+            let bounds = cx.workspace.assets().model(&source).bounds;
+            create(cx, bounds, json!({ "Model": { "source": source } }));
+        };
+        action(format!("add_{name}"), title, icon, add).when(has_scene)
+    };
+    let light = |kind: &'static str, title, icon, degrees: [f32; 3]| {
+        let add = move |cx: &mut Context<'_>| {
+            let components = json!({ "Light": { "kind": kind }, "Transform": { "rotation": degrees } });
+            create(cx, Aabb::from_points([Vec3::NEG_Y * LAMP_HEIGHT]), components);
+        };
+        action(format!("add_{kind}_light"), title, icon, add).when(has_scene)
+    };
+    let entries = entries![
+        action("add_empty", "Add empty object", icons::CIRCLE_DASHED, |cx| create(
+            cx,
+            Aabb::EMPTY,
+            json!({})
+        ))
+        .when(has_scene),
+        Separator,
+        shape("cube", "Add cube", icons::CUBE),
+        shape("sphere", "Add sphere", icons::SPHERE),
+        shape("plane", "Add plane", icons::PARALLELOGRAM),
+        shape("cylinder", "Add cylinder", icons::CYLINDER),
+        shape("cone", "Add cone", icons::TRIANGLE),
+        shape("capsule", "Add capsule", icons::PILL),
+        Separator,
+        light("directional", "Add sun", icons::SUN, [-50.0, 30.0, 0.0]),
+        light("point", "Add point light", icons::LIGHTBULB, [0.0; 3]),
+        light("spot", "Add spot light", icons::FLASHLIGHT, [-90.0, 0.0, 0.0]),
+        action("add_camera", "Add camera at this view", icons::VIDEO_CAMERA, |cx| {
+            let view = cx.view.editor_view();
+            let pose =
+                json!({ "position": view.eye(), "rotation": Quat::from_affine3a(&view.world_from_view) });
+            run_create(cx, json!({ "Camera": {}, "Transform": pose }));
+        })
+        .when(has_scene),
+    ];
+    Menu::new("Add", icons::PLUS, entries)
+}
+
+/// Stands it where the context menu was opened, or else on what the view is looking at.
+fn create(cx: &mut Context<'_>, bounds: Aabb, mut components: Value) {
+    let lens = cx.view.lens();
+    let surface = cx.view.menu_surface.unwrap_or_else(|| aiming::ground(cx, &lens, lens.size / 2.0));
+    let snapping = crate::tools::Snapping { aligns_to_normal: false, ..cx.view.tools.snapping };
+    components["Transform"]["position"] = json!(snapping.rest(bounds, Vec3::Y, surface).0);
+    run_create(cx, components);
+}
+
+fn run_create(cx: &mut Context<'_>, components: Value) {
+    let components = components.as_object().cloned().unwrap_or_default();
+    let parent = cx.default_parent();
+    cx.run_then(object::Create { components, parent, ..Default::default() }, Then::Select);
+}

@@ -1,0 +1,133 @@
+//! The editor as a whole: the start menu, or one open project.
+
+use std::path::{Path, PathBuf};
+
+use diorama_workspace::Workspace;
+use egui::{Ui, ViewportCommand};
+use egui_wgpu::RenderState;
+
+use crate::{
+    design::theme,
+    preferences::Preferences,
+    session::Session,
+    start_menu::{StartMenu, recents},
+    state_machine::{ApplicationStateMachine, Signal},
+};
+
+/// What the editor starts with.
+pub struct Launch {
+    /// Where the user's settings and recent projects are kept.
+    pub user_folder: PathBuf,
+    pub project: Option<PathBuf>,
+    /// A scene of that project.
+    pub scene: Option<String>,
+    /// What exports copy, in place of the runtime beside this program.
+    pub runtime: Option<PathBuf>,
+}
+
+pub struct Editor {
+    state: ApplicationStateMachine,
+    graphics: RenderState,
+    preferences: Preferences,
+    runtime: Option<PathBuf>,
+    start_menu: StartMenu,
+    session: Option<Session>,
+    title: String,
+}
+
+impl Editor {
+    pub fn new(egui: &egui::Context, graphics: RenderState, launch: Launch) -> Editor {
+        theme::install_fonts(egui);
+        let mut editor = Editor {
+            state: ApplicationStateMachine::MainMenu,
+            graphics,
+            preferences: Preferences::load(&launch.user_folder, egui),
+            runtime: launch.runtime,
+            start_menu: StartMenu::new(&launch.user_folder),
+            session: None,
+            title: String::new(),
+        };
+        if let Some(project) = launch.project {
+            editor.open(egui, &project, launch.scene);
+        }
+        editor
+    }
+
+    pub fn state(&self) -> ApplicationStateMachine {
+        self.state
+    }
+
+    /// The open project.
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.session.as_ref().map(Session::workspace)
+    }
+
+    /// The selected objects, the latest last.
+    pub fn selection(&self) -> &[diorama_scene::Handle] {
+        self.session.as_ref().map_or(&[], |session| session.view().selection.handles())
+    }
+
+    /// Where a point of the world shows in the window.
+    pub fn on_screen(&self, world: glam::Vec3) -> Option<egui::Pos2> {
+        let view = self.session.as_ref()?.view();
+        view.lens().project(world).map(|point| view.pane_rect.min + egui::vec2(point.x, point.y))
+    }
+
+    /// Draws one frame, and carries out what the user did in it.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.preferences.follow_file(ui);
+        let is_closing = ui.input(|input| input.viewport().close_requested());
+        if let Some(session) = &mut self.session {
+            if is_closing {
+                session.ask_to_leave(Signal::Quit);
+            }
+            for signal in session.show(ui, &mut self.preferences, self.state) {
+                self.follow(ui, signal);
+            }
+            if is_closing && self.session.is_some() {
+                ui.send_viewport_cmd(ViewportCommand::CancelClose);
+            }
+        } else if let Some(project) = self.start_menu.show(ui) {
+            self.open(ui, &project, None);
+        }
+
+        let title = self.session.as_ref().map_or_else(|| "Diorama".to_owned(), Session::title);
+        if title != self.title {
+            ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn open(&mut self, egui: &egui::Context, project: &Path, scene: Option<String>) {
+        match Session::open(egui, &self.graphics, project, scene, self.runtime.clone()) {
+            Ok(session) => {
+                recents::note_opened(&self.preferences.folder, session.workspace().project().root());
+                self.session = Some(session);
+                self.follow(egui, Signal::ProjectOpened);
+            }
+            Err(error) => self.start_menu.report(error),
+        }
+    }
+
+    fn follow(&mut self, egui: &egui::Context, signal: Signal) {
+        self.state = self.state.next(signal);
+        match self.state {
+            ApplicationStateMachine::MainMenu => {
+                self.session.take().into_iter().for_each(Session::close);
+                self.start_menu = StartMenu::new(&self.preferences.folder);
+            }
+            ApplicationStateMachine::Exiting => {
+                self.session.take().into_iter().for_each(Session::close);
+                egui.send_viewport_cmd(ViewportCommand::Close);
+            }
+            _ => {}
+        }
+        egui.request_repaint();
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

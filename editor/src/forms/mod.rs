@@ -1,0 +1,100 @@
+//! Editors generated from the description of a field. Components, settings and import settings all use them.
+
+mod collections;
+mod color;
+mod edit;
+mod references;
+mod values;
+
+use diorama_scene::{Field, FieldKind};
+pub use edit::{FieldChange, FieldEdit, Shown};
+use egui::{Response, Ui};
+use serde_json::Value;
+
+use crate::{design::*, session::Context};
+
+/// The rows of one struct's fields.
+pub struct Form<'a, 'b> {
+    pub cx: &'a Context<'b>,
+    /// The fields that differ from a prefab's.
+    pub overridden: &'a [&'a str],
+    /// What the user changed.
+    pub edit: Option<FieldEdit>,
+    /// The label of each outermost field, to hang a menu on.
+    pub labels: Vec<(String, Response)>,
+    path: Vec<String>,
+}
+
+/// One field's place in the three trees that a form walks.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    value: &'a Value,
+    common: &'a Value,
+    default: &'a Value,
+}
+
+impl<'a> Cursor<'a> {
+    fn member(self, key: &str) -> Cursor<'a> {
+        let inside = |value: &'a Value| edit::member(value, key);
+        let common = if edit::is_mixed(self.common) { self.common } else { inside(self.common) };
+        Cursor { value: inside(self.value), common, default: inside(self.default) }
+    }
+
+    fn is_mixed(self) -> bool {
+        edit::holds_mixed(self.common)
+    }
+}
+
+impl<'a, 'b> Form<'a, 'b> {
+    pub fn new(cx: &'a Context<'b>) -> Self {
+        Form { cx, overridden: &[], edit: None, labels: Vec::new(), path: Vec::new() }
+    }
+
+    pub fn show<'f>(
+        &mut self,
+        ui: &mut Ui,
+        fields: impl IntoIterator<Item = &'f Field>,
+        shown: &Shown,
+        defaults: &Value,
+    ) {
+        let cursor = Cursor { value: &shown.first, common: &shown.common, default: defaults };
+        for field in fields {
+            self.field(ui, &field.name, &sentence(&field.name), field, cursor);
+        }
+    }
+
+    fn set(&mut self, change: FieldChange, is_live: bool) {
+        self.edit = Some(FieldEdit { path: self.path.clone(), change, is_live });
+    }
+
+    /// The member `key` of `parent`.
+    fn field(&mut self, ui: &mut Ui, key: &str, label: &str, field: &Field, parent: Cursor<'_>) {
+        let cursor = parent.member(key);
+        self.path.push(key.to_owned());
+        let row = PropertyRow {
+            label,
+            doc: &field.doc,
+            depth: self.path.len() - 1,
+            is_changed: cursor.is_mixed() || !edit::is_same(cursor.value, cursor.default),
+            is_overridden: self.path.len() == 1 && self.overridden.contains(&key),
+        };
+        let row = row.show(ui, |ui| self.editor(ui, label, field, cursor));
+        if row.is_reset {
+            self.set(FieldChange::Reset, false);
+        }
+        if self.path.len() == 1 {
+            self.labels.push((key.to_owned(), row.label));
+        }
+        ui.push_id(key, |ui| match &field.kind {
+            _ if cursor.value.is_null() => {}
+            FieldKind::Struct(fields) => {
+                fields
+                    .iter()
+                    .for_each(|inner| self.field(ui, &inner.name, &sentence(&inner.name), inner, cursor));
+            }
+            FieldKind::List(item) | FieldKind::Map(item) => self.entries(ui, item, cursor),
+            _ => {}
+        });
+        self.path.pop();
+    }
+}

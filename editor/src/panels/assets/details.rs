@@ -1,0 +1,100 @@
+//! The selected file: its picture, its size, and its import settings.
+
+use diorama_assets::paths::name_of;
+use diorama_diagnostics::Level;
+use diorama_files::Kind;
+use diorama_scene::json;
+use diorama_workspace::commands::asset_settings::{self, Described};
+use egui::{ScrollArea, Sense, Ui, vec2};
+
+use super::tile::paint_picture;
+use crate::{
+    design::*,
+    forms::{FieldEdit, Form, Shown},
+    language::tr,
+    session::Context,
+};
+
+const PICTURE: f32 = 72.0;
+
+#[derive(Default)]
+pub struct Details {
+    /// A drag is written to the file once, when it is let go.
+    held: Option<FieldEdit>,
+}
+
+impl Details {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let Some(facts) = &cx.status.asset else {
+                return empty_state(
+                    ui,
+                    icons::HAND_GRABBING,
+                    &tr!("Drag a model into the scene, or double-click it to place many."),
+                );
+            };
+            let (path, kind) = (&facts.path, Kind::of(&facts.path));
+            let model = (kind == Kind::Model).then(|| cx.workspace.assets().try_model(path)).flatten();
+            toolbar(ui, |ui| {
+                let (rect, _) = ui.allocate_exact_size(vec2(PICTURE, PICTURE), Sense::hover());
+                paint_picture(ui, cx, rect, path, kind);
+                ui.vertical(|ui| {
+                    (ui.style_mut().wrap_mode, ui.spacing_mut().item_spacing.y) =
+                        (Some(egui::TextWrapMode::Truncate), 3.0);
+                    heading(ui, name_of(path));
+                    caption(ui, &show_bytes(facts.bytes));
+                    facts
+                        .pixels
+                        .iter()
+                        .for_each(|(width, height)| drop(caption(ui, &format!("{width} × {height}"))));
+                    if let Some(model) = model.as_ref().filter(|model| model.problem.is_none()) {
+                        caption(ui, &tr!("{count} triangles", count = model.triangle_count));
+                        caption(
+                            ui,
+                            &format!(
+                                "{} m",
+                                model
+                                    .bounds
+                                    .size()
+                                    .to_array()
+                                    .map(|side| show_number(side.into(), 2))
+                                    .join(" × ")
+                            ),
+                        );
+                    }
+                });
+            });
+            for model in model.iter() {
+                model.problem.iter().for_each(|problem| padded(ui, |ui| message(ui, Level::Error, problem)));
+                model
+                    .warnings
+                    .iter()
+                    .for_each(|warning| padded(ui, |ui| message(ui, Level::Warning, warning)));
+            }
+            match &facts.settings {
+                Ok(Some(described)) => drop(ui.push_id(path, |ui| self.settings(ui, cx, path, described))),
+                Ok(None) => {}
+                Err(error) => padded(ui, |ui| message(ui, Level::Error, &error.to_string())),
+            }
+        });
+    }
+
+    fn settings(&mut self, ui: &mut Ui, cx: &mut Context<'_>, path: &str, described: &Described) {
+        let mut values = described.values.clone();
+        self.held
+            .iter()
+            .for_each(|edit| json::apply_patch(&mut values, &edit.patch(&described.values).into()));
+        let mut form = Form::new(cx);
+        // Where a model's files have moved to is the editor's own bookkeeping.
+        let fields = described
+            .shape
+            .fields()
+            .iter()
+            .filter(|field| !["files", "format", "version"].contains(&field.name.as_str()));
+        form.show(ui, fields, &Shown::one(values), &described.defaults);
+        self.held = form.edit.or(self.held.take());
+        if let Some(edit) = self.held.take_if(|_| ui.input(|input| !input.pointer.any_down())) {
+            cx.run(asset_settings::Set { path: path.to_owned(), values: edit.patch(&described.values) });
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Where the panels are.
+
+use egui::{Id, Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use serde_json::Value;
+
+use super::{PANELS, Panel, PanelKind};
+use crate::{design::*, language::translate, session::Context};
+
+pub enum LayoutChange {
+    Show(&'static str),
+    Toggle(&'static str),
+    /// Between the viewport alone and everything.
+    ToggleAll,
+    Reset,
+}
+
+pub struct Dock {
+    state: DockState<String>,
+    /// In the order of the table.
+    panels: Vec<Box<dyn Panel>>,
+    is_viewport_alone: bool,
+}
+
+fn usual_layout() -> DockState<String> {
+    let tabs = |ids: &[&str]| ids.iter().map(|&id| id.to_owned()).collect();
+    let mut state = DockState::new(tabs(&["viewport"]));
+    let tree = state.main_surface_mut();
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.77, tabs(&["inspector", "history"]));
+    let [top, _] = tree.split_below(rest, 0.68, tabs(&["assets", "diagnostics"]));
+    tree.split_left(top, 0.22, tabs(&["outliner"]));
+    state
+}
+
+fn kind(id: &str) -> Option<(usize, &'static PanelKind)> {
+    PANELS.iter().enumerate().find(|(_, kind)| kind.id == id)
+}
+
+/// A panel that has not been drawn has an infinite rectangle, which JSON cannot hold.
+fn zero_infinite_coordinates(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(zero_infinite_coordinates),
+        Value::Object(members) => {
+            for (key, member) in members {
+                if member.is_null() && (key == "x" || key == "y") {
+                    *member = 0.into();
+                }
+                zero_infinite_coordinates(member);
+            }
+        }
+        _ => {}
+    }
+}
+
+impl Dock {
+    pub fn new(saved: Option<Value>) -> Dock {
+        let saved = saved.and_then(|layout| serde_json::from_value::<DockState<String>>(layout).ok());
+        let is_usable = |state: &DockState<String>| state.iter_all_tabs().all(|(_, id)| kind(id).is_some());
+        let state = saved.filter(is_usable).unwrap_or_else(usual_layout);
+        Dock { state, panels: PANELS.iter().map(|kind| (kind.new)()).collect(), is_viewport_alone: false }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let mut layout = serde_json::to_value(&self.state).unwrap_or_default();
+        zero_infinite_coordinates(&mut layout);
+        layout
+    }
+
+    pub fn open_panels(&self) -> Vec<&'static str> {
+        self.state.iter_all_tabs().filter_map(|(_, id)| Some(kind(id)?.1.id)).collect()
+    }
+
+    pub fn change(&mut self, change: LayoutChange) {
+        let was_alone = std::mem::take(&mut self.is_viewport_alone);
+        match change {
+            LayoutChange::Show("viewport") if was_alone => self.is_viewport_alone = true,
+            LayoutChange::Show(id) => self.reveal(id),
+            LayoutChange::Toggle(id) => match self.state.find_tab_from(|tab| tab == id) {
+                Some(path)
+                    if !was_alone
+                        && self.state.leaf(path.node_path()).is_ok_and(|leaf| leaf.active == path.tab) =>
+                {
+                    self.state.remove_tab(path);
+                }
+                _ => self.reveal(id),
+            },
+            LayoutChange::ToggleAll => self.is_viewport_alone = !was_alone,
+            LayoutChange::Reset => self.state = usual_layout(),
+        }
+    }
+
+    fn reveal(&mut self, id: &str) {
+        if let Some(path) = self.state.find_tab_from(|tab| tab == id) {
+            self.state.set_active_tab(path).ok();
+            return;
+        }
+        let beside = kind(id).and_then(|(_, kind)| self.state.find_tab_from(|tab| tab == kind.beside));
+        match beside.and_then(|path| self.state.leaf_mut(path.node_path()).ok()) {
+            Some(leaf) => leaf.append_tab(id.to_owned()),
+            None => self.state.push_to_first_leaf(id.to_owned()),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let mut viewer = Viewer { panels: &mut self.panels, cx };
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, tokens(ui).panel);
+        if self.is_viewport_alone {
+            return viewer.ui(ui, &mut "viewport".to_owned());
+        }
+        DockArea::new(&mut self.state)
+            .style(theme::dock_style(ui))
+            .show_close_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .tab_context_menus(true)
+            .show_inside(ui, &mut viewer);
+    }
+}
+
+struct Viewer<'a, 'b> {
+    panels: &'a mut [Box<dyn Panel>],
+    cx: &'a mut Context<'b>,
+}
+
+impl TabViewer for Viewer<'_, '_> {
+    type Tab = String;
+
+    fn title(&mut self, id: &mut String) -> WidgetText {
+        kind(id).map(|(_, kind)| with_icon(kind.icon, &translate(kind.title)).into()).unwrap_or_default()
+    }
+
+    fn id(&mut self, id: &mut String) -> Id {
+        Id::new(("panel", id))
+    }
+
+    fn on_tab_button(&mut self, id: &mut String, response: &egui::Response) {
+        let name = kind(id).map(|(_, kind)| translate(kind.title)).unwrap_or_default();
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, id: &mut String) {
+        if let Some((index, _)) = kind(id) {
+            self.panels[index].show(ui, self.cx);
+        }
+    }
+
+    fn scroll_bars(&self, _: &String) -> [bool; 2] {
+        [false; 2]
+    }
+}

@@ -1,0 +1,52 @@
+//! The panels, and their table. A panel reads the project through its context and asks for every change.
+
+mod assets;
+mod changes;
+mod conflicts;
+mod diagnostics;
+mod dock;
+mod history;
+mod inspector;
+mod navigation;
+mod outliner;
+mod settings;
+
+pub use dock::{Dock, LayoutChange};
+pub use navigation::{go_to, use_file};
+
+use crate::{design::icons, session::Context, viewport::Viewport};
+
+pub trait Panel {
+    fn show(&mut self, ui: &mut egui::Ui, cx: &mut Context<'_>);
+}
+
+pub struct PanelKind {
+    /// What saved layouts call it.
+    pub id: &'static str,
+    pub title: &'static str,
+    pub icon: &'static str,
+    /// The panel whose place it shares when it is opened.
+    beside: &'static str,
+    new: fn() -> Box<dyn Panel>,
+}
+
+const fn panel<P: Panel + Default + 'static>(
+    id: &'static str,
+    title: &'static str,
+    icon: &'static str,
+    beside: &'static str,
+) -> PanelKind {
+    PanelKind { id, title, icon, beside, new: || Box::new(P::default()) }
+}
+
+pub const PANELS: &[PanelKind] = &[
+    panel::<Viewport>("viewport", "Viewport", icons::PERSPECTIVE, "settings"),
+    panel::<outliner::Outliner>("outliner", "Outliner", icons::TREE_VIEW, "history"),
+    panel::<inspector::Inspector>("inspector", "Inspector", icons::SLIDERS_HORIZONTAL, "history"),
+    panel::<assets::Explorer>("assets", "Assets", icons::FOLDER_OPEN, "diagnostics"),
+    panel::<history::History>("history", "History", icons::CLOCK_COUNTER_CLOCKWISE, "inspector"),
+    panel::<diagnostics::Diagnostics>("diagnostics", "Diagnostics", icons::PULSE, "assets"),
+    panel::<conflicts::Conflicts>("conflicts", "Conflicts", icons::GIT_MERGE, "assets"),
+    panel::<changes::Changes>("changes", "Changes", icons::GIT_DIFF, "assets"),
+    panel::<settings::Settings>("settings", "Settings", icons::GEAR, "viewport"),
+];

@@ -1,0 +1,123 @@
+//! Keeps up with the project's files, and answers the questions that need a look through all of them.
+
+use std::sync::Arc;
+
+use diorama_assets::paths::name_of;
+use diorama_commands::{Command, Result};
+use diorama_files::Use;
+use diorama_workspace::{
+    Call,
+    commands::{asset_settings, files, references},
+};
+
+use super::{Request, Session, Then, context::AssetFacts};
+use crate::{
+    dialogs::{FileList, Listed},
+    language::tr,
+};
+
+pub enum FileQuestion {
+    UsedBy(String),
+    /// Whether to move these to the trash, given what uses them.
+    Trash(Vec<String>),
+    Unused,
+    /// Repairs what has one answer, and asks about the rest.
+    Repair,
+}
+
+impl Session {
+    pub(super) fn follow_files(&mut self) {
+        let (files, listing) = (self.workspace.files(), self.workspace.listing());
+        if !Arc::ptr_eq(&files, &self.files) || !Arc::ptr_eq(&listing, &self.listing) {
+            (self.files, self.listing, self.status.asset) = (files, listing, None);
+            self.pictures.previews.forget_changed(self.workspace.project());
+            self.read_project_settings();
+        }
+        if self.status.asset.as_ref().map(|facts| &facts.path) != self.view.inspected_asset.as_ref() {
+            self.status.asset = self.view.inspected_asset.clone().map(|path| {
+                let file = self.workspace.project().root().join(&path);
+                AssetFacts {
+                    bytes: file.metadata().map_or(0, |about| about.len()),
+                    pixels: image::image_dimensions(&file).ok(),
+                    settings: asset_settings::describe(self.workspace.assets(), &path),
+                    path,
+                }
+            });
+        }
+    }
+
+    fn users(&mut self, paths: &[String]) -> Result<Vec<Listed>> {
+        let mut uses = Vec::new();
+        for path in paths {
+            uses.extend(references::Users { path: path.clone() }.run(&mut self.workspace)?.users);
+        }
+        let listed = |Use { file, object, name, .. }| match name {
+            Some(name) => Listed { text: name, detail: file.clone(), file, object, repairs: None },
+            None => Listed::file(file),
+        };
+        Ok(uses.into_iter().map(listed).collect())
+    }
+
+    pub(super) fn answer(&mut self, question: FileQuestion) -> Result<()> {
+        let trash = |paths| {
+            (
+                tr!("Move to the trash"),
+                Request::Run(vec![Call::new(files::Trash { paths, force: true })], Then::Nothing),
+            )
+        };
+        let (title, summary, rows, yes) = match question {
+            FileQuestion::UsedBy(path) => {
+                let rows = self.users(std::slice::from_ref(&path))?;
+                (name_of(&path).to_owned(), tr!("Used in {count} places.", count = rows.len()), rows, None)
+            }
+            FileQuestion::Trash(paths) => {
+                let rows = self.users(&paths)?;
+                let title = match &paths[..] {
+                    [path] => tr!("Move {name} to the trash?", name = name_of(path)),
+                    _ => tr!("Move {count} items to the trash?", count = paths.len()),
+                };
+                let summary = match rows.len() {
+                    0 => tr!("No scene, prefab or model uses this."),
+                    count => tr!("This breaks {count} references:", count = count),
+                };
+                (title, summary, rows, Some(trash(paths)))
+            }
+            FileQuestion::Unused => {
+                let paths = references::Unused {}.run(&mut self.workspace)?.paths;
+                let summary = tr!("{count} assets are used by no scene.", count = paths.len());
+                let rows = paths.iter().cloned().map(Listed::file).collect();
+                (tr!("Unused assets"), summary, rows, None)
+            }
+            FileQuestion::Repair => {
+                let broken = references::Repair { path: None, with: None }.run(&mut self.workspace)?.broken;
+                let summary = match broken.len() {
+                    0 => tr!("No reference is broken."),
+                    _ => tr!("These files are missing. Click the one that was meant, or import it."),
+                };
+                (tr!("Broken references"), summary, broken.into_iter().flat_map(candidates).collect(), None)
+            }
+        };
+        self.dialog = Some(Box::new(FileList { title, summary, rows, yes }));
+        Ok(())
+    }
+}
+
+fn candidates(broken: diorama_files::Broken) -> Vec<Listed> {
+    if broken.candidates.is_empty() {
+        let user = broken.files.first().cloned().unwrap_or_default();
+        return vec![Listed {
+            text: broken.path,
+            detail: tr!("no file has this name"),
+            ..Listed::file(user)
+        }];
+    }
+    let detail = tr!("for {path}", path = &broken.path);
+    let listed = |file: String| Listed {
+        text: file.clone(),
+        detail: detail.clone(),
+        file,
+        object: None,
+        repairs: Some(broken.path.clone()),
+    };
+    broken.candidates.iter().cloned().map(listed).collect()
+}
