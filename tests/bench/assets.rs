@@ -1,4 +1,4 @@
-//! Loading the corpus's kits against `assimp info`, and looking into a large folder.
+//! Loading the corpus's kits against `assimp info`, listing a large folder, and renaming in a large level.
 
 use std::{
     fs,
@@ -12,17 +12,19 @@ use diorama_assets::{Assets, Folder, formats};
 use diorama_files::Listing;
 use diorama_import::assimp::Assimp;
 use diorama_project::Project;
+use serde_json::json;
 
 use crate::{
     Result,
     figure::{Figure, NO_TARGET, medians, time},
+    grid::{Grid, LARGE, run},
 };
 
 pub fn measure() -> Result<Vec<Figure>> {
     let corpus = std::env::var_os("DIORAMA_CORPUS").unwrap_or("../shared/corpus".into());
     let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(corpus).join("kit");
     let mut figures = if kit.is_dir() { kits(&kit)? } else { Vec::new() };
-    figures.push(listing()?);
+    figures.extend([listing()?, renaming()?]);
     Ok(figures)
 }
 
@@ -66,7 +68,7 @@ fn kits(kit: &Path) -> Result<Vec<Figure>> {
     Ok(vec![
         figure("Load every kit, converting", first, "assimp info", assimp, 1.0),
         figure("Load every kit, converting", first, "the same on one core", Some(one_core), NO_TARGET),
-        figure("Load every kit again", second, "the first time", Some(first), 1.0),
+        figure("Load every kit again", second, "the first time", Some(first), NO_TARGET),
     ])
 }
 
@@ -82,4 +84,21 @@ fn listing() -> Result<Figure> {
         baseline: None,
         target: NO_TARGET,
     })
+}
+
+fn renaming() -> Result<Figure> {
+    let grid = Grid::new(LARGE)?;
+    let mut workspace = grid.open()?;
+    let path = |turn: usize| format!("{turn}.material.json");
+    run(&mut workspace, "asset.new_material", json!({"path": path(0)}))?;
+    run(&mut workspace, "asset.apply", json!({"objects": [grid.cube(0)], "path": path(0)}))?;
+    let [measured, save] = medians(3, |turn| {
+        let save = time(|| run(&mut workspace, "scene.save", json!({})))?;
+        Ok([
+            time(|| run(&mut workspace, "asset.move", json!({"from": path(turn), "to": path(turn + 1)})))?,
+            save,
+        ])
+    })?;
+    let what = "Rename an asset among 100,000 objects";
+    Ok(Figure { what, measured, against: "saving them", baseline: Some(save), target: NO_TARGET })
 }

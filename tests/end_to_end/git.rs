@@ -104,6 +104,36 @@ fn diffs_name_objects_and_fields_as_people_know_them() {
 }
 
 #[test]
+fn the_parts_of_an_instance_are_compared_merged_and_restored_by_name() {
+    let lamp = ["object create Bulb Light.range=4 --parent /Crate", "prefab create /Crate crate.prefab.json"];
+    let project = diverged(&lamp, &[]);
+    project.git("branch --force theirs").succeeds();
+    for (branch, range) in [("theirs", 5), ("ours", 6)] {
+        project.git(&format!("switch {branch}")).succeeds();
+        project.json(&format!("component set /Crate/Bulb Light range={range}"));
+        project.git("commit --all -m Range").succeeds();
+    }
+    assert_mentions(&project.git("diff theirs").succeeds().stdout, &["+/Crate: Light.range of Bulb = 6"]);
+    project.write("../old.json", project.git(&format!("show theirs:{MAIN}")).stdout);
+    for words in [&format!("diff ../old.json {MAIN}"), "scene compare theirs"] {
+        assert_eq!(project.diorama(words).succeeds().stdout, "~ /Crate\n    Light.range of Bulb: 5 → 6\n");
+    }
+
+    project.git("merge theirs").exits(1, &["/Crate/Bulb: Light.range"]);
+    assert_mentions(&project.diorama("conflict list").succeeds().stdout, &["ours:   6", "theirs: 5"]);
+    project.json("conflict resolve ours");
+    project.json("object set /Crate/Bulb --tag lit");
+    project.json("scene restore /Crate/Bulb Light.range --revision theirs");
+    assert_eq!(
+        project.json("scene compare theirs")["text"],
+        "~ /Crate\n    tag of Bulb: not overridden → \"lit\"\n"
+    );
+    project.json("scene restore /Crate/Bulb --revision theirs");
+    assert_eq!(project.read(MAIN), project.read("../old.json"));
+    project.diorama("scene restore /Crate/Bulb --revision theirs").exits(1, &["has not changed"]);
+}
+
+#[test]
 fn a_scene_is_compared_with_a_revision_and_one_object_or_field_is_restored_from_it() {
     let project =
         diverged(&["component set /Crate RigidBody mass=2 gravity_scale=0", "object delete /Sun"], &[]);

@@ -75,6 +75,9 @@ fn explain(text: &str, error: &ParseError) -> TextError {
         return error_at(text, end, "the text ends too soon: it may have been cut short");
     }
     let mut message = error.kind().to_string();
+    if matches!(error.kind(), ParseErrorKind::UnexpectedWord | ParseErrorKind::UnexpectedToken) {
+        message += ": text needs double quotes, numbers must be finite, and comments start with //";
+    }
     if let Some(initial) = message.get_mut(..1) {
         initial.make_ascii_lowercase();
     }

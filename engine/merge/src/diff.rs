@@ -46,7 +46,8 @@ pub struct FieldDiff {
     /// As a file would hold it, with defaults filled in. Null where there is no value.
     pub old: Value,
     pub new: Value,
-    /// The same for people, with objects by name and rotations in degrees.
+    /// The same for people, with objects and parts by name and rotations in degrees.
+    pub field_text: String,
     pub old_text: String,
     pub new_text: String,
 }
@@ -58,15 +59,26 @@ impl Diff {
 }
 
 pub fn diff(registry: &Arc<Registry>, old: &str, new: &str) -> Result<Diff, MergeError> {
+    diff_with_prefabs(registry, old, new, |_| {})
+}
+
+/// The same, with the parts of instances by name. `supply` gives each version its prefabs.
+pub fn diff_with_prefabs(
+    registry: &Arc<Registry>,
+    old: &str,
+    new: &str,
+    supply: impl FnMut(&mut Scene),
+) -> Result<Diff, MergeError> {
     let load = |file, side| text::read_scene(registry, file).map_err(|error| MergeError { side, error });
-    let scenes = [load(old, Side::Base)?, load(new, Side::Ours)?];
+    let mut scenes = [load(old, Side::Base)?, load(new, Side::Ours)?];
+    scenes.iter_mut().for_each(supply);
     let table = Table::new(registry, [old, new])?;
 
     let mut objects: Vec<ObjectDiff> =
         table.rows.par_iter().filter_map(|row| object_diff(&scenes, row)).collect();
     objects.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     let settings = fields::differences(&table.settings[0], &table.settings[1], false);
-    let settings = settings.into_iter().map(|found| field_diff(&scenes, found, [false; 2])).collect();
+    let settings = settings.into_iter().map(|found| field_diff(&scenes, None, found, [false; 2])).collect();
     Ok(Diff { settings, objects })
 }
 
@@ -86,25 +98,32 @@ fn object_diff(scenes: &[Scene; 2], row: &Row<'_, 2>) -> Option<ObjectDiff> {
         [Some(old), Some(new)] => {
             (Change::Changed, fields::object_differences(&complete(old), &complete(new)))
         }
-        [Some(old), None] => (Change::Removed, fields::differences(&contents(old), &nothing, false)),
-        [None, new] => (Change::Added, fields::differences(&nothing, &contents(new?), false)),
+        [Some(old), None] => {
+            (Change::Removed, fields::differences(&contents(old), &nothing, are_instances[0]))
+        }
+        [None, new] => (Change::Added, fields::differences(&nothing, &contents(new?), are_instances[1])),
     };
     let scene = &scenes[usize::from(change != Change::Removed)];
     (change != Change::Changed || !found.is_empty()).then_some(ObjectDiff {
         id: row.id,
         path: scene.name_path(scene.find(row.id)?),
         change,
-        fields: found.into_iter().map(|found| field_diff(scenes, found, are_instances)).collect(),
+        fields: found
+            .into_iter()
+            .map(|found| field_diff(scenes, Some(row.id), found, are_instances))
+            .collect(),
     })
 }
 
 fn field_diff(
     scenes: &[Scene; 2],
+    owner: Option<ObjectId>,
     Difference { path, old, new }: Difference,
     are_instances: [bool; 2],
 ) -> FieldDiff {
     FieldDiff {
         field: path.join("."),
+        field_text: show::field(&scenes[usize::from(are_instances[1])], owner, &path),
         old_text: show::value(&scenes[0], &path, old.as_ref(), are_instances[0]),
         new_text: show::value(&scenes[1], &path, new.as_ref(), are_instances[1]),
         old: old.unwrap_or_default(),
@@ -129,14 +148,17 @@ fn write_entry(
     change: Change,
     fields: &[FieldDiff],
 ) -> fmt::Result {
-    match change {
-        Change::Added => writeln!(out, "+ {name}")?,
-        Change::Removed => writeln!(out, "- {name}")?,
-        Change::Changed => writeln!(out, "~ {name}")?,
-    }
-    fields.iter().try_for_each(|FieldDiff { field, old_text, new_text, .. }| match change {
-        Change::Added => writeln!(out, "    {field}: {new_text}"),
-        Change::Removed => writeln!(out, "    {field}: {old_text}"),
-        Change::Changed => writeln!(out, "    {field}: {old_text} → {new_text}"),
+    let sign = match change {
+        Change::Added => '+',
+        Change::Removed => '-',
+        Change::Changed => '~',
+    };
+    out.write_str(&show::line(&format!("{sign} {name}")))?;
+    fields.iter().try_for_each(|FieldDiff { field_text, old_text, new_text, .. }| {
+        out.write_str(&show::line(&match change {
+            Change::Added => format!("    {field_text}: {new_text}"),
+            Change::Removed => format!("    {field_text}: {old_text}"),
+            Change::Changed => format!("    {field_text}: {old_text} → {new_text}"),
+        }))
     })
 }

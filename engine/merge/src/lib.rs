@@ -15,7 +15,7 @@ use diorama_scene::json::TextError;
 use serde::{Deserialize, Serialize};
 
 pub use conflict::{CONFLICTS_SETTING, Conflict, conflicts, resolve};
-pub use diff::{Change, Diff, FieldDiff, ObjectDiff, diff};
+pub use diff::{Change, Diff, FieldDiff, ObjectDiff, diff, diff_with_prefabs};
 pub use edits::{edits_to, revert};
 pub use listing::listing;
 pub use three_way::{Merged, merge};

@@ -1,7 +1,8 @@
 //! Values as people know them: objects by name, rotations in degrees.
 
 use diorama_scene::{
-    Field, FieldKind, ObjectPath, Override, Reference, Scene, Transform, degrees_from_rotation, json,
+    Field, FieldKind, ObjectId, ObjectPath, Override, Reference, Scene, Transform, degrees_from_rotation,
+    json,
 };
 use serde_json::Value;
 
@@ -23,6 +24,31 @@ pub(crate) fn value(scene: &Scene, path: &[String], value: Option<&Value>, is_in
             json::to_line(&named)
         }
     }
+}
+
+/// The name of a field of `owner`. An override goes by the part that it changes, if the prefab is at hand.
+pub(crate) fn field(scene: &Scene, owner: Option<ObjectId>, path: &[String]) -> String {
+    let of_part = || {
+        let [first, source, field @ ..] = path else { return None };
+        let source = source.parse::<ObjectPath>().ok().filter(|_| first == "overrides")?;
+        let prefab = scene.template(scene.find(owner?)?)?;
+        let what = match field {
+            [] => "overrides".into(),
+            [key] if key == Override::REMOVED => "removal".into(),
+            _ => field.join("."),
+        };
+        Some(format!("{what} of {}", prefab.name(prefab.find(source.id())?)))
+    };
+    of_part().unwrap_or_else(|| path.join("."))
+}
+
+/// Text for one line of a terminal, whatever a name holds.
+pub(crate) fn line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len() + 1);
+    for letter in text.chars() {
+        if letter.is_control() { line.extend(letter.escape_default()) } else { line.push(letter) }
+    }
+    line + "\n"
 }
 
 /// The name path of the object that an id or a chain of ids stands for.

@@ -11,7 +11,7 @@ use diorama_scene::{AssetRef, PrefabSource, Scene};
 use crate::Workspace;
 
 /// How many prefabs may lie inside one another.
-const MAX_NESTING: usize = 32;
+pub(crate) const MAX_NESTING: usize = 32;
 
 impl Workspace {
     /// The prefab at `path` as its instances see it, or `None` if it is missing or broken.

@@ -76,7 +76,7 @@ fn a_broken_file_is_refused_with_the_place() {
         ("\n[1]", "line 2, column 1: settings must be a JSON object"),
         ("{\n  \"scale\": 2", "line 2, column 13: the text ends too soon"),
         ("{\n  \"scale\": 2\n  \"theme\": \"dark\"\n}", "line 2, column 13: expected comma"),
-        ("{\n  \"é\": dark\n}", "line 2, column 8: unexpected word"),
+        ("{\n  \"é\": dark\n}", "line 2, column 8: unexpected word: text needs double quotes"),
         ("{\n<<<<<<< HEAD\n\"scale\": 2\n=======\n>>>>>>> main\n}", "line 2, column 1: Merge conflict"),
         ("{\n  \"version\": 3, \"scale\": {}\n}", "line 2, column 14: a newer Diorama"),
         (&deep, "line 2, column 64: the JSON nests too deep"),

@@ -1,5 +1,7 @@
 //! A scene's open conflicts, worded for people.
 
+use std::fmt;
+
 use diorama_scene::{ObjectId, ObjectPath, Scene, json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -25,6 +27,15 @@ pub struct Conflict {
     pub base_value: Value,
     pub ours_value: Value,
     pub theirs_value: Value,
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&show::line(&self.title))?;
+        let sides =
+            [("base:", &self.base), ("ours:", &self.ours), ("theirs:", &self.theirs), ("key:", &self.key)];
+        sides.iter().try_for_each(|(side, text)| out.write_str(&show::line(&format!("    {side:8}{text}"))))
+    }
 }
 
 /// The conflicts that the scene records, in an order in which any side of each can be taken.
@@ -75,7 +86,7 @@ fn describe(scene: &Scene, key: String, record: ConflictRecord) -> Conflict {
         Kind::Objects => format!("{name}: the whole object"),
         Kind::Place => format!("{name}: parent and pose"),
         Kind::Field => title_of_part(scene, record.object, &record.field)
-            .unwrap_or_else(|| format!("{name}: {}", record.field.join("."))),
+            .unwrap_or_else(|| format!("{name}: {}", show::field(scene, record.object, &record.field))),
     };
     Conflict {
         key,
@@ -144,8 +155,8 @@ fn summarise_objects(scene: &Scene, base: Option<&Value>, side: Option<&Value>) 
             }
             (Some(old), Some(new)) => {
                 let found = fields::object_differences(&complete(old), &complete(new));
-                changes
-                    .extend(found.iter().map(|found| format!("{} of {}", found.path.join("."), name(new))));
+                let fields = found.iter().map(|found| show::field(scene, Some(id), &found.path));
+                changes.extend(fields.map(|field| format!("{field} of {}", name(new))));
             }
         }
     }

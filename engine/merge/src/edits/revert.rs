@@ -1,7 +1,7 @@
 //! Brings one object or field back to an older version.
 
 use diorama_scene::{
-    Edit, ObjectId, ObjectPath, Record, Scene, json,
+    Edit, Handle, ObjectId, ObjectPath, Override, Record, Scene, json,
     text::{self, Outline},
 };
 
@@ -12,7 +12,8 @@ use crate::fields;
 /// `field` one of its fields.
 ///
 /// A removed object comes back with the ancestors that it needs. An added one goes, with what was added
-/// inside it. Reverting `parent` brings back the order and the transform too.
+/// inside it. Reverting `parent` brings back the order and the transform too. A part of an instance gets its old
+/// overrides back.
 pub fn revert(scene: &Scene, old: &str, object: ObjectId, field: Option<&str>) -> Result<Vec<Edit>, String> {
     let registry = scene.registry();
     let outline = Outline::parse(old).map_err(|error| format!("the old version, {error}"))?;
@@ -20,6 +21,10 @@ pub fn revert(scene: &Scene, old: &str, object: ObjectId, field: Option<&str>) -
         let record = outline.get(id).map(|text| text::read_object(registry, id, text));
         record.transpose().map_err(|error| format!("the old version: {}", error.message))
     };
+
+    if let Some((part, origin)) = scene.find(object).and_then(|part| Some((part, scene.origin(part)?))) {
+        return revert_part(scene, part, old_record(scene.id(origin.instance))?, origin.source, field);
+    }
 
     let mut wanted = Wanted::new();
     let record = match (old_record(object)?, fields::find_written(scene, object), field) {
@@ -43,7 +48,7 @@ pub fn revert(scene: &Scene, old: &str, object: ObjectId, field: Option<&str>) -
             }
             return graft(scene, wanted);
         }
-        (None, None, _) => return Err(neither_has(scene, object)),
+        (None, None, _) => return Err(format!("neither version has an object with the id {object}")),
         _ => {
             return Err(
                 "only one of the versions has the object: revert all of it rather than one field".into()
@@ -83,13 +88,30 @@ fn with_old_field(mut current: json::Object, mut old: json::Object, field: &str)
     Some(current)
 }
 
-fn neither_has(scene: &Scene, id: ObjectId) -> String {
-    match scene.find(id).and_then(|part| Some((part, scene.origin(part)?.instance))) {
-        Some((part, instance)) => format!(
-            "{} is part of a prefab instance: revert its overrides on {}",
-            scene.name_path(part),
-            scene.name_path(instance)
-        ),
-        None => format!("neither version has an object with the id {id}"),
+fn revert_part(
+    scene: &Scene,
+    part: Handle,
+    old_instance: Option<Record>,
+    source: ObjectId,
+    field: Option<&str>,
+) -> Result<Vec<Edit>, String> {
+    let name = scene.name_path(part);
+    let link = old_instance.and_then(|record| record.body.link).ok_or_else(|| {
+        format!("{name} is in a prefab instance that the old version lacks: revert the whole instance")
+    })?;
+    let old = link.parts.iter().find(|(path, _)| path.id() == source).map(|(_, changes)| changes);
+    let [old, mut members] =
+        [old, scene.override_of(part)].map(|it| it.map(Override::members).cloned().unwrap_or_default());
+    let mut found = fields::differences(&old, &members, true);
+    found.retain(|it| field.is_none_or(|field| it.path.join(".") == field));
+    if found.is_empty() {
+        return Err(format!(
+            "{}{name} has not changed",
+            field.map(|it| format!("{it} of ")).unwrap_or_default()
+        ));
     }
+    found.into_iter().for_each(|it| fields::set(&mut members, &it.path, it.old, true));
+    let mut changes = Override::default();
+    members.into_iter().for_each(|(key, value)| changes.insert(&key, value));
+    Ok(scene.override_edit(part, changes).into_iter().collect())
 }

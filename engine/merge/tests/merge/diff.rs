@@ -1,5 +1,6 @@
 use diorama_components::registry;
 use diorama_merge::{diff, listing};
+use diorama_scene::text::read_scene;
 use serde_json::json;
 
 use crate::level::{file, file_with, level, patched};
@@ -56,5 +57,14 @@ fn a_listing_has_a_line_for_each_object_and_field_in_tree_order() {
 /Tower (tower)
 /Tower: Transform.rotation = [0°, 90°, 0°]
 ";
-    assert_eq!(listing(&registry(), &file_with(&level(), json!({ "fog": 2 }))).unwrap(), expected);
+    let scene = read_scene(&registry(), &file_with(&level(), json!({ "fog": 2 }))).unwrap();
+    assert_eq!(listing(&scene), expected);
+}
+
+#[test]
+fn control_characters_in_a_name_do_not_break_its_line() {
+    let renamed = file(&patched(&level(), &json!({ "tower": { "name": "A\nB\u{1b}" } })));
+    let shown = diff(&registry(), &file(&level()), &renamed).unwrap().to_string();
+    assert_eq!(shown.lines().next(), Some(r"~ /A\nB\u{1b}"));
+    assert!(listing(&read_scene(&registry(), &renamed).unwrap()).contains(r"/A\nB\u{1b} (tower)"));
 }

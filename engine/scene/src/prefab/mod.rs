@@ -97,6 +97,15 @@ impl Scene {
         self.overflow = None;
     }
 
+    /// Supplies the prefabs that `other` uses and this scene has not been given.
+    pub fn share_prefabs_of(&mut self, other: &Scene) {
+        for path in other.prefab_paths() {
+            if let (None, Some(source)) = (self.prefab(path), other.prefab(path)) {
+                self.set_prefab(path, source.clone());
+            }
+        }
+    }
+
     /// The prefab of an instance, if it could be had.
     pub fn template(&self, instance: Handle) -> Option<&Arc<Scene>> {
         self.prefab(&self.link(instance)?.prefab)?.as_ref().ok()

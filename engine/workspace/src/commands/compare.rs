@@ -67,8 +67,9 @@ impl Command<Workspace> for Compare {
 
     fn run(self, workspace: &mut Workspace) -> Result<Compared> {
         let old = self.with.text(workspace)?;
-        let scene = workspace.scene()?;
-        let diff = diorama_merge::diff(scene.registry(), &old, &text::write_scene(scene));
+        let (registry, new) = (diorama_components::registry(), text::write_scene(workspace.scene()?));
+        let diff =
+            diorama_merge::diff_with_prefabs(&registry, &old, &new, |it| workspace.supply_prefabs_to(it));
         let diff = diff.map_err(|failure| FileError::new(self.with.name(), failure.error))?;
         Ok(Compared { text: diff.to_string(), diff })
     }

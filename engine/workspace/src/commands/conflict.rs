@@ -13,6 +13,8 @@ pub struct List {}
 #[derive(Serialize)]
 pub struct Conflicts {
     conflicts: Vec<Conflict>,
+    /// The same, for people.
+    text: String,
 }
 
 impl Command<Workspace> for List {
@@ -21,7 +23,8 @@ impl Command<Workspace> for List {
     type Output = Conflicts;
 
     fn run(self, workspace: &mut Workspace) -> Result<Conflicts> {
-        Ok(Conflicts { conflicts: diorama_merge::conflicts(workspace.scene()?) })
+        let conflicts = diorama_merge::conflicts(workspace.scene()?);
+        Ok(Conflicts { text: conflicts.iter().map(Conflict::to_string).collect(), conflicts })
     }
 }
 

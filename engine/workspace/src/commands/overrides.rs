@@ -292,10 +292,7 @@ fn apply_to_prefab(
     chosen.redirect(registry, inward);
     let chosen = chosen.link.map_or_else(|| split.chosen.clone(), Arc::unwrap_or_clone);
 
-    for path in scene.prefab_paths().filter(|path| prefab.prefab(path).is_none()).cloned().collect::<Vec<_>>()
-    {
-        scene.prefab(&path).into_iter().for_each(|source| prefab.set_prefab(&path, source.clone()));
-    }
+    prefab.share_prefabs_of(scene);
     let mut transaction = Transaction::new(prefab);
     let mut extract = scene.extract(&split.added, false, |id| id);
     extract.records.iter_mut().for_each(|record| record.body.redirect(registry, inward));

@@ -100,9 +100,7 @@ fn replace_by_instance(transaction: &mut Transaction<'_>, object: Handle, path: 
 /// The subtree as a scene of its own, under the same ids, with its root at the origin.
 fn prefab_of(scene: &Scene, object: Handle) -> Result<Scene> {
     let mut prefab = Scene::new(scene.registry().clone());
-    for path in scene.prefab_paths() {
-        scene.prefab(path).into_iter().for_each(|source| prefab.set_prefab(path, source.clone()));
-    }
+    prefab.share_prefabs_of(scene);
     let mut records = scene.extract(&[object], false, |id| id).records;
     records[0].order = Default::default();
     prefab.apply(&Edit::insert(scene.registry(), &records))?;
