@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Client, MAIN, Sandbox, assert_mentions, assert_near};
+use crate::support::{Client, MAIN, Run, Sandbox, assert_mentions, assert_near, program};
 
 /// The starter project in a repository, on the branch `ours`, with a commit of these commands on each branch.
 fn diverged(ours: &[&str], theirs: &[&str]) -> Sandbox {
@@ -101,6 +101,31 @@ fn diffs_name_objects_and_fields_as_people_know_them() {
     let changed = project.json(&words)["objects"][0].take();
     assert_eq!((&changed["id"], &changed["fields"][0]["new"]), (&json!("starter-4"), &json!(2)));
     assert_eq!(project.diorama(&format!("diff {MAIN} {MAIN}")).succeeds().stdout, "");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_diff_reads_a_pipe_and_takes_the_null_device_as_no_file() {
+    let project = diverged(&["object delete /Sun"], &[]);
+    let script = format!("git show theirs:{MAIN} | \"$0\" diff /dev/stdin {MAIN}");
+    let piped = Run::of(project.command("sh").args(["-c", &script]).arg(program("diorama"))).succeeds();
+    assert!(piped.stdout.starts_with("- /Sun\n"));
+    assert_mentions(&project.diorama(&format!("diff /dev/null {MAIN}")).succeeds().stdout, &["+ /Crate"]);
+}
+
+#[test]
+fn markers_from_a_clone_without_the_driver_go_by_following_the_advice() {
+    let project = diverged(
+        &["component set /Crate Transform position=1,2,3"],
+        &["component set /Crate Transform rotation=0,90,0"],
+    );
+    project.git("config --remove-section merge.diorama").succeeds();
+    project.git("merge theirs").exits(1, &[]);
+    let again = format!("checkout -m {MAIN}");
+    project.diorama("object list").exits(1, &["Merge conflict", "diorama git setup", &again]);
+    project.diorama("git setup").succeeds();
+    project.git(&again).succeeds();
+    assert_mentions(&project.read(MAIN), &["[1, 2, 3]", "[0, 0.70710677, 0, 0.70710677]"]);
 }
 
 #[test]

@@ -36,7 +36,10 @@ fn verb_command(verb: &str, parameters: &Field) -> Command {
     if verb.contains('_') {
         command = command.alias(verb.to_owned());
     }
-    let order: Vec<&str> = bare_order(parameters).map(|field| field.name.as_str()).collect();
+    // A list takes every value that a required parameter does not need.
+    let has_list = parameters.fields().iter().any(|it| it.required && matches!(it.kind, FieldKind::List(_)));
+    let reachable = bare_order(parameters).filter(|field| field.required || !has_list);
+    let order: Vec<&str> = reachable.map(|field| field.name.as_str()).collect();
     if order.is_empty() {
         return command;
     }

@@ -190,6 +190,7 @@ fn batch(matches: &ArgMatches, file: Option<&PathBuf>) -> Result<bool> {
     let input: Box<dyn BufRead> = match file.filter(|file| file.as_os_str() != "-") {
         Some(file) => match read_text(file) {
             Ok(text) => Box::new(Cursor::new(text)),
+            Err(error) if file.is_dir() => return Err(error.into()),
             // A named pipe is answered as it comes, and a line that is not text fails alone.
             Err(_) => Box::new(BufReader::new(
                 File::open(file).map_err(|error| FileError::io(file, "read it", &error))?,

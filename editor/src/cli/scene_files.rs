@@ -1,12 +1,15 @@
 //! The commands that work on scene files and need no project: what git calls to merge and show them.
 
-use std::path::Path;
+use std::{fs::File, io::Read, path::Path};
 
 use clap::{Arg, ArgMatches, Command};
 use diorama_commands::Result;
 use diorama_merge::Side;
-use diorama_project::{FileError, read_text, write_atomically};
-use diorama_scene::{json, text::read_scene};
+use diorama_project::{FileError, MAX_TEXT_BYTES, decode_text, read_text, write_atomically};
+use diorama_scene::{
+    Scene, json,
+    text::{read_scene, write_scene},
+};
 use diorama_workspace::SavedPrefabs;
 
 use super::{path_argument, print, required_path};
@@ -96,7 +99,7 @@ fn merge(
 
 fn diff(old: &Path, new: &Path, mut prefabs: SavedPrefabs, as_json: bool) -> Result<()> {
     let (registry, supply) = (diorama_components::registry(), |scene: &mut _| prefabs.supply(scene));
-    let diff = diorama_merge::diff_with_prefabs(&registry, &read_text(old)?, &read_text(new)?, supply);
+    let diff = diorama_merge::diff_with_prefabs(&registry, &read_version(old)?, &read_version(new)?, supply);
     let diff = diff.map_err(|failure| {
         FileError::new(if failure.side == Side::Base { old } else { new }, failure.error)
     })?;
@@ -106,4 +109,19 @@ fn diff(old: &Path, new: &Path, mut prefabs: SavedPrefabs, as_json: bool) -> Res
         print::to_stdout(&diff.to_string());
     }
     Ok(())
+}
+
+/// Also reads a pipe, as in `<(git show HEAD:…)`, and the null device, which git gives for a file that is not there.
+fn read_version(path: &Path) -> Result<String> {
+    if !path.exists() || path.is_file() {
+        return Ok(read_text(path)?);
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| FileError::io(path, "read it", &error))?;
+    if bytes.is_empty() {
+        return Ok(write_scene(&Scene::new(diorama_components::registry())));
+    }
+    Ok(decode_text(bytes).map_err(|cause| FileError::new(path, cause))?)
 }

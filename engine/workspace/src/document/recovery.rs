@@ -3,7 +3,7 @@
 use diorama_commands::{Direction, Entry, History, Replay, Result, refuse};
 use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{FileError, Project, read_text_if_present, remove_abandoned_writes};
-use diorama_scene::{Scene, text::read_scene};
+use diorama_scene::{Scene, json::TextError, text::read_scene};
 
 use super::{Document, JournalState, LocalFiles, disk::Stamp, hash, write_change};
 use crate::Role;
@@ -130,7 +130,14 @@ impl Document {
 }
 
 pub(super) fn parse(path: &str, text: &str) -> Result<Scene> {
-    Ok(read_scene(&diorama_components::registry(), text).map_err(|error| FileError::new(path, error))?)
+    read_scene(&diorama_components::registry(), text).map_err(|error| {
+        let advice = TextError::merge_conflict(text).map(|_| {
+            format!(
+                ", or merge again by object and field: run `diorama git setup`, then `git checkout -m {path}`"
+            )
+        });
+        FileError::new(path, format!("{error}{}", advice.unwrap_or_default())).into()
+    })
 }
 
 /// The scene that the journal starts from, and the one that it ends at.
