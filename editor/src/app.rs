@@ -8,6 +8,7 @@ use egui_wgpu::RenderState;
 
 use crate::{
     design::theme,
+key_queue::KeyQueue,
     preferences::Preferences,
     session::Session,
     start_menu::{StartMenu, recents},
@@ -33,6 +34,7 @@ pub struct Editor {
     start_menu: StartMenu,
     session: Option<Session>,
     title: String,
+    keys: KeyQueue,
 }
 
 impl Editor {
@@ -46,6 +48,7 @@ impl Editor {
             start_menu: StartMenu::new(&launch.user_folder),
             session: None,
             title: String::new(),
+keys: KeyQueue::default(),
         };
         if let Some(project) = launch.project {
             editor.open(egui, &project, launch.scene);
@@ -127,6 +130,10 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    fn raw_input_hook(&mut self, egui: &egui::Context, input: &mut egui::RawInput) {
+        self.keys.pace(egui, input);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -10,6 +10,7 @@ mod desktop;
 mod dialogs;
 mod forms;
 mod jobs;
+mod key_queue;
 mod keymap;
 mod kinds;
 mod language;

@@ -54,6 +54,7 @@ pub fn answers(ui: &mut Ui, yes: &str, is_possible: bool, other: Option<&str>) -
 pub fn keep_focus(field: &Response) {
     if field.ctx.memory(|memory| memory.focused().is_none()) && field.enabled() {
         field.request_focus();
+field.ctx.request_repaint();
     }
 }
 

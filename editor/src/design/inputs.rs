@@ -19,17 +19,19 @@ fn field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, left: i8) -> Re
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, RADIUS, (1.5, tokens(ui).accent), StrokeKind::Inside);
     }
+    // Remembered here, since egui misses a focus that was asked for after the field was drawn.
+    let has_focus = response.has_focus();
+    let had_focus = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), has_focus));
+    if has_focus && !had_focus && !response.changed() {
+        select_all(ui, response.id, text);
+    }
     name_control(&response, name);
     response
 }
 
 /// As wide as there is room.
 pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
-    let response = field(ui, name, text, hint, 6);
-    if response.gained_focus() {
-        select_all(ui, response.id, text);
-    }
-    response
+    field(ui, name, text, hint, 6)
 }
 
 pub(super) fn select_all(context: &egui::Context, id: egui::Id, text: &str) {
@@ -47,8 +49,16 @@ pub fn search_field(ui: &mut Ui, name: &str, text: &mut String) -> Response {
         Align2::CENTER_CENTER,
         icons::MAGNIFYING_GLASS,
         icon_font(14.0),
-        tokens(ui).text_faint,
-    );
+        tokens(ui).text_faint);
+    if !text.is_empty() {
+        let clear = ui.interact(response.rect.with_min_x(response.rect.right() - ROW), response.id.with("clear"), Sense::CLICK);
+        clear.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, crate::language::tr!("Clear the search")));
+        let color = if clear.hovered() { tokens(ui).text } else { tokens(ui).text_faint };
+        ui.painter().text(clear.rect.center(), Align2::CENTER_CENTER, icons::X, icon_font(12.0), color);
+        if clear.clicked() {
+            text.clear();
+        }
+    }
     response
 }
 
@@ -99,7 +109,7 @@ pub fn rename_field(ui: &mut Ui, name: &str, current: &str, has_begun: bool) -> 
     let (field, text) = text_value(ui, name, current, "");
     if !has_begun {
         field.request_focus();
-        select_all(ui, field.id, current);
+        ui.request_repaint();
     }
     (field.has_focus(), text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
 }

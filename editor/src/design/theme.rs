@@ -47,7 +47,10 @@ pub fn apply(context: &egui::Context, settings: &UserSettings) {
             (TextStyle::Monospace, FontId::monospace(12.5)),
         ]
         .into();
-        style.interaction.selectable_labels = false;
+        // Rows of a scrolling list take each other's places on purpose.
+#[cfg(debug_assertions)]
+{ style.debug.warn_if_rect_changes_id = false; }
+style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.45;
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding) = (vec2(GAP, GAP), vec2(PAD + 2.0, 2.0));

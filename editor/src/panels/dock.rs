@@ -27,7 +27,7 @@ fn usual_layout() -> DockState<String> {
     let mut state = DockState::new(tabs(&["viewport"]));
     let tree = state.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.77, tabs(&["inspector", "history"]));
-    let [top, _] = tree.split_below(rest, 0.68, tabs(&["assets", "diagnostics"]));
+    let [top, _] = tree.split_below(rest, 0.66, tabs(&["assets", "diagnostics"]));
     tree.split_left(top, 0.22, tabs(&["outliner"]));
     state
 }

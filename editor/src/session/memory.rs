@@ -18,6 +18,7 @@ const WRITE_INTERVAL: Duration = Duration::from_secs(5);
 pub struct Memory {
     pub tabs: Vec<String>,
     pub current: Option<String>,
+    pub asset_folder: Option<String>,
     pub was_git_offered: bool,
     pub tools: ToolSettings,
     pub scenes: BTreeMap<String, SceneView>,

@@ -113,6 +113,9 @@ impl Session {
             egui: egui.clone(),
             workspace,
         };
+        if let Some(folder) = session.memory.asset_folder.clone() {
+session.view.asset_folder = folder;
+}
         session.read_project_settings();
         Ok(session)
     }
@@ -171,6 +174,7 @@ impl Session {
         chrome::banners(ui, &mut cx);
         self.dock.show(ui, &mut cx);
         self.notices.show(ui);
+chrome::dragged(ui, &cx);
         dialogs::show(ui, &mut cx, &mut self.dialog);
         if !was_busy && !ui.text_edit_focused() {
             actions::run_shortcuts(&mut cx);
@@ -226,6 +230,7 @@ impl Session {
         memory.tabs = self.workspace.tabs().map(|tab| tab.path().to_owned()).collect();
         memory.current = self.workspace.document().map(|document| document.path().to_owned());
         (memory.tools, memory.scenes) = (self.view.tools.clone(), self.view.all_scenes());
+        memory.asset_folder = Some(self.view.asset_folder.clone());
         memory.layout = Some(self.dock.to_json());
         memory.write(self.workspace.project());
     }

@@ -42,8 +42,8 @@ pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
         }
     }
     extras.hint = match dragged {
-        Some(_) => tr!("Let go to place {name}. R turns it.", name = display_name(first)),
-        None => tr!("Click to place {name}. R turns it, Escape ends.", name = display_name(first)),
+        Some(_) => tr!("Let go to place {name}. R turns it, Shift keeps it on the grid.", name = display_name(first)),
+        None => tr!("Click to place {name}. R turns it, Shift keeps it on the grid, Escape ends.", name = display_name(first)),
     };
 
     let calls = lay_out(cx, pane, pointer, &paths, extras);
@@ -85,7 +85,8 @@ fn lay_out(
     paths: &[String],
     extras: &mut Extras,
 ) -> Vec<Call> {
-    let (mut surface, mut calls) = (aiming::ground(cx, &pane.lens, pointer), Vec::new());
+    let on_grid = pane.modifiers.shift.then(|| aiming::surface(cx, &pane.lens, pointer, |_| false)).flatten();
+let (mut surface, mut calls) = (on_grid.unwrap_or_else(|| aiming::ground(cx, &pane.lens, pointer)), Vec::new());
     let snapping = cx.view.tools.snapping.inverted(pane.modifiers.command);
     let turn = Quat::from_rotation_y(cx.view.placing_degrees.to_radians() as f32);
     for path in paths {

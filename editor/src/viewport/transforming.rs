@@ -39,7 +39,10 @@ impl Transforming {
         if self.0.is_none() {
             self.0 = Held::start(cx, pane);
             // An open step lets undo cancel the drag even before it has moved anything.
-            self.0.iter().for_each(|_| cx.edit(Vec::new(), true));
+            if self.0.is_some() {
+ cx.edit(Vec::new(), true);
+ cx.egui.memory_mut(|memory| memory.stop_text_input());
+}
         }
         let Some(held) = &mut self.0 else { return };
         cx.view.holds_keyboard = true;
@@ -107,7 +110,7 @@ fn add_guides(cx: &Context<'_>, pivot: &Pivot, held: Option<Constraint>, extras:
         if is_followed || cx.view.tools.shows_guides {
             let (reach, color) = (
                 pivot.axis(axis) * settings.grid_fade_radius,
-                srgba(color, if is_followed { 1.0 } else { 0.4 }),
+                srgba(color, if is_followed { 1.0 } else { 0.3 }),
             );
             let width_px = settings.line_width * if is_followed { 1.0 } else { 0.7 };
             let (from, to) = (pivot.origin - reach, pivot.origin + reach);

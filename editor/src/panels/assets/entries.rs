@@ -110,6 +110,7 @@ impl Explorer {
     fn respond(&mut self, ui: &Ui, cx: &mut Context<'_>, entry: &Entry, response: &Response) {
         let is_selected = self.selected.contains(&entry.path);
         if response.double_clicked() {
+self.selected = vec![entry.path.clone()];
             self.open(cx, entry);
         } else if response.clicked() {
             self.click(cx, &entry.path);

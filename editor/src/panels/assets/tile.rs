@@ -1,11 +1,12 @@
 //! One file as a picture over its name.
 
 use diorama_files::{Entry, Kind};
-use egui::{Align, Align2, Image, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui::{Align, Align2, Image, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, text::LayoutJob, vec2};
 
 use crate::{design::*, kinds::kind_icon, session::Context};
 
-pub const TILE: Vec2 = vec2(92.0, 96.0);
+pub const TILE: Vec2 = vec2(92.0, 104.0);
+const NAME_HEIGHT: f32 = 33.0;
 
 /// Its thumbnail as large as fits, or else the icon of its kind.
 pub fn paint_picture(ui: &Ui, cx: &mut Context<'_>, rect: Rect, path: &str, kind: Kind) {
@@ -48,7 +49,7 @@ pub fn show(
             if is_selected { tokens.selected } else { tokens.field },
         );
     }
-    let (picture, name) = rect.shrink2(vec2(GAP, 0.0)).split_top_bottom_at_y(rect.bottom() - ROW);
+    let (picture, name) = rect.shrink2(vec2(GAP, 0.0)).split_top_bottom_at_y(rect.bottom() - NAME_HEIGHT);
     let picture = picture.with_min_y(picture.top() + GAP + 1.0);
     paint_picture(ui, cx, picture, &entry.path, entry.kind);
     if entry.kind == Kind::Prefab {
@@ -60,6 +61,10 @@ pub fn show(
     } else {
         diorama_project::display_name(&entry.path)
     };
-    paint_truncated(ui.painter(), name, Align::Center, text, small_font(), tokens.text);
+    // Two lines, since the pieces of a kit differ at the ends of their names.
+    let mut job = LayoutJob::simple(text.to_owned(), small_font(), tokens.text, name.width());
+    (job.wrap.max_rows, job.halign) = (2, Align::Center);
+    job.wrap.break_anywhere = ui.painter().layout_job(job.clone()).elided;
+    ui.painter().galley(name.center_top() + vec2(0.0, 2.0), ui.painter().layout_job(job), tokens.text);
     (response.on_hover_text(&entry.path), name)
 }
