@@ -49,16 +49,17 @@ impl Step {
 }
 
 impl History {
-    /// The same steps and position, after `visit` has seen the parts of each step whose text `is_wanted`.
+    /// The same steps and position, after `visit` has seen the parts of each step whose index and text
+    /// `is_wanted` accepts.
     /// `None` if that changed nothing.
     pub fn rewritten(
         &self,
-        is_wanted: impl Fn(&str) -> bool,
+        is_wanted: impl Fn(usize, &str) -> bool,
         mut visit: impl FnMut(StepPart<'_>),
     ) -> Result<Option<History>> {
         let (mut history, mut is_changed) = (History::default(), false);
-        for old in self.steps() {
-            let new = if is_wanted(&old.0) { old.rewritten(&mut visit)? } else { old.clone() };
+        for (index, old) in self.steps().iter().enumerate() {
+            let new = if is_wanted(index, &old.0) { old.rewritten(&mut visit)? } else { old.clone() };
             is_changed |= new.0 != old.0;
             history.push(new);
         }

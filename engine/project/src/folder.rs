@@ -109,9 +109,16 @@ impl Project {
         if names.is_empty() { Err(outside()) } else { Ok(names.join("/")) }
     }
 
-    /// Where a path of the project is on disk.
+    /// Where a path of the project is on disk. One that a symbolic link takes out of the project is refused.
     pub fn absolute(&self, path: &str) -> Result<PathBuf, FileError> {
-        Ok(self.root.join(self.relative(path)?))
+        let file = self.root.join(self.relative(path)?);
+        match file.ancestors().find_map(|part| fs::canonicalize(part).ok()) {
+            // A folder above the project is found when the project itself is gone.
+            Some(real) if !real.starts_with(&self.root) && self.root.exists() => {
+                Err(FileError::new(path, "a symbolic link takes it outside the project: copy it in instead"))
+            }
+            _ => Ok(file),
+        }
     }
 
     /// Every file of the project, sorted. Hidden files, links to folders, nested projects and the data of

@@ -2,7 +2,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::assert_sound;
-use crate::support::{Client, Sandbox, corpus};
+use crate::support::{Client, Run, Sandbox, corpus};
 
 fn corners(bounds: &Value) -> [Vec3; 2] {
     ["min", "max"].map(|end| serde_json::from_value(bounds[end].clone()).unwrap())
@@ -57,4 +57,26 @@ fn a_corpus_fbx_and_glb_keep_their_textures_through_moves() {
         assert_sound(&mut batch);
     }
     assert_eq!(batch.ask("asset.unused")["paths"], json!([]));
+}
+
+#[test]
+fn a_corpus_model_looks_the_same_under_draco_in_the_editor_and_in_a_game() {
+    let project = Sandbox::empty();
+    let mut batch = project.batch();
+    let picture = |name| image::open(project.outside(name)).unwrap().into_rgb8();
+    let [plain, compressed] = ["CesiumMilkTruck/CesiumMilkTruck.glb", "CesiumMilkTruck-Draco/CesiumMilkTruck.gltf"].map(|source| {
+        batch.ask("scene.clear");
+        let imported = batch.call("asset.import", json!({"source": corpus().join("gltf").join(source)}));
+        batch.call("asset.place", json!({"path": imported["path"]}));
+        batch.call("view.render", json!({"out": "../editor.png"}));
+        picture("editor.png")
+    });
+    let differing = plain.iter().zip(compressed.iter()).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+    // Draco rounds positions, which shows along edges.
+    assert!(differing < plain.len() / 200, "{differing}");
+
+    let game = batch.call("game.export", json!({"out": "../out"}))["executable"].take();
+    let arguments = ["--headless", "--steps", "0", "--screenshot", "../game.png"];
+    Run::of(project.command(game.as_str().unwrap()).args(arguments)).succeeds();
+    assert!(picture("game.png") == compressed);
 }

@@ -100,3 +100,34 @@ fn deleting_names_the_users_and_then_goes_to_the_trash_with_the_settings() {
     assert_eq!(trashed, ["other.scene.json", "sail.gltf", "sail.gltf.import.json"]);
     assert!(!project.root.join(OTHER).exists());
 }
+
+#[test]
+fn a_reference_in_the_wrong_case_is_reported_and_is_as_missing_in_the_game_as_in_the_editor() {
+    let project = with_art();
+    let mut batch = project.batch();
+    batch.create("/Sail", json!({"Model": {"source": "Art/models/sail.gltf"}}));
+    assert_eq!(batch.ask("project.check")["problems"][0]["code"], "check.wrong_case");
+    let is_shown = batch.ask("scene.stats")["triangles"] == 1;
+    let game = batch.call("game.export", json!({"out": "../out"}));
+    assert_eq!(game["warnings"] == json!([]), is_shown);
+    assert_eq!(batch.ask("asset.repair")["repaired"][0]["with"], MODEL);
+    assert_sound(&mut batch);
+}
+
+#[cfg(unix)]
+#[test]
+fn symbolic_links_lead_neither_out_of_the_project_nor_round_in_circles() {
+    use std::os::unix::fs::symlink;
+    let project = with_art();
+    project.write("../away/far.scene.json", project.read(MAIN));
+    project.write("../away/far.png", png(1));
+    symlink("../away", project.root.join("away")).unwrap();
+    symlink("..", project.root.join("art/up")).unwrap();
+    symlink("self.png", project.root.join("art/self.png")).unwrap();
+    let mut batch = project.batch();
+    batch.refuses("scene.open", json!({"path": "away/far.scene.json"}), &["outside the project"]);
+    batch.refuses("asset.info", json!({"path": "away/far.png"}), &["outside the project"]);
+    batch.refuses("asset.move", json!({"from": IMAGE, "to": "away/skin.png"}), &["away exists"]);
+    batch.refuses("asset.info", json!({"path": "art/self.png"}), &["art/self.png"]);
+    assert_eq!(batch.call("asset.list", json!({"search": "skin"}))["paths"], json!([IMAGE]));
+}

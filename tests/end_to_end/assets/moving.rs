@@ -193,3 +193,61 @@ fn a_move_that_dies_or_fails_at_any_call_to_the_disk_is_whole_or_not_made() {
     }
     assert!(seen[0] > 10 && seen[1] > 3, "{seen:?}");
 }
+
+#[test]
+fn a_step_from_before_one_move_follows_another_scenes_move() {
+    let project = furnished();
+    let mut editor = project.editor();
+    editor.ask("scene.clear");
+    move_to(&mut editor, "art", "kit");
+    editor.open_scene(OTHER);
+    move_to(&mut editor, "kit/models/sail.gltf", "flag.gltf");
+    editor.open_scene(MAIN);
+    (0..2).for_each(|_| _ = editor.ask("history.undo"));
+    assert_eq!(editor.field("/Sail", "Model.source"), "flag.gltf");
+    assert_sound(&mut editor);
+}
+
+#[test]
+fn no_series_of_edits_moves_saves_and_crashes_breaks_a_reference_or_its_undo() {
+    for seed in 0..4 {
+        let (project, mut random) = (with_art(), fastrand::Rng::with_seed(seed));
+        let (before, mut editor) = (contents(&project), project.editor());
+        for turn in 0..60 {
+            let mut pick = |kind| {
+                let paths = editor.call("asset.list", json!({"kind": kind}))["paths"].take();
+                random.choice(paths.as_array().unwrap()).map(|path| path.as_str().unwrap().to_owned())
+            };
+            let (model, image, folder, prefab) = (pick("model"), pick("image"), pick("folder"), pick("prefab"));
+            let object = random.choice(editor.listed("id", json!({})));
+            let (method, parameters) = match (random.u8(..12), object) {
+                (0, Some(object)) => ("object.delete", json!({"objects": [object]})),
+                (1, Some(object)) => ("asset.apply", json!({"objects": [object], "path": image})),
+                (2, Some(object)) => ("prefab.create", json!({"object": object, "path": format!("p/{turn}.prefab.json")})),
+                (3, _) => ("asset.set", json!({"path": model, "values": {"scale": turn + 2}})),
+                (4, _) => ("asset.move", json!({"from": folder, "to": format!("f{turn}")})),
+                (5, _) => {
+                    let file = random.choice([model, image, prefab].into_iter().flatten().collect::<Vec<_>>());
+                    ("asset.move", json!({"from": file, "to": format!("g{turn}/")}))
+                }
+                (6, _) => ("scene.save", json!({})),
+                (7 | 8, _) => ("history.undo", json!({})),
+                (9, _) => ("history.redo", json!({})),
+                _ => ("asset.place", json!({"path": prefab.filter(|_| random.bool()).or(model)})),
+            };
+            if let Err(error) = editor.request(method, parameters) {
+                assert!(error.message.contains("nothing to"), "seed {seed}, turn {turn}, {method}: {error}");
+            }
+            assert_eq!(editor.ask("asset.broken")["broken"], json!([]), "seed {seed}, turn {turn}, {method}");
+            if random.u8(..8) == 0 {
+                let state = editor.everything();
+                drop(editor);
+                editor = project.editor();
+                assert_eq!(editor.everything(), state, "seed {seed}, turn {turn}");
+            }
+        }
+        editor.call("history.goto", json!({"position": 0}));
+        editor.ask("scene.save");
+        assert!(contents(&project) == before, "seed {seed}");
+    }
+}

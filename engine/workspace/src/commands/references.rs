@@ -33,12 +33,12 @@ impl Workspace {
         Usage::scan(listing, &self.assets, &unsaved.collect())
     }
 
-    /// Repairs what another program broke by moving files, which shows as names that came or went.
+    /// Repairs what another program broke by moving files, which shows as a name that left one place and is in another.
     pub(crate) fn repair_outside_moves(&mut self, before: &ProjectFiles, after: &ProjectFiles) {
         let (before, after): (BTreeSet<&str>, BTreeSet<&str>) =
             (before.paths().collect(), after.paths().collect());
         let name = |path: &&str| paths::name_of(path).to_lowercase();
-        let mut names: BTreeSet<String> = before.symmetric_difference(&after).map(name).collect();
+        let mut names: BTreeSet<String> = before.difference(&after).map(name).collect();
         if !names.is_empty() {
             let present: BTreeSet<String> = after.iter().map(name).collect();
             names.retain(|name| present.contains(name));
@@ -46,7 +46,7 @@ impl Workspace {
         if names.is_empty() || self.play.is_some() {
             return;
         }
-        // A model that moved alone has lost its textures, whose names did not come or go.
+        // A model that moved alone has lost its textures, whose names went nowhere.
         let is_news = |broken: &diorama_files::Broken| {
             broken.files.iter().chain([&broken.path]).any(|path| names.contains(&name(&path.as_str())))
         };
@@ -98,7 +98,9 @@ impl Workspace {
         let others = uses.iter().map(|it| it.file.as_str()).filter(|file| *file != self.current);
         for file in others.filter(|file| has_references(file)).collect::<BTreeSet<_>>() {
             if self.documents.get(file).is_some_and(|document| !document.is_saved()) {
-                return Err(refuse(format!("{file} has unsaved edits: save or revert it first")));
+                let message = format!("{file} has unsaved edits, so it was not repaired. Save it, and repair again.");
+                self.log.push(Event::new(Level::Warning, "assets.not_repaired", message).in_file(file));
+                continue;
             }
             let before = read_text(&self.project.absolute(file)?)?;
             if let Some(after) = visit_text(file, &before, &mut &moves)? {

@@ -29,6 +29,11 @@ impl Workspace {
     pub(crate) fn move_files(&mut self, moves: &Moves, occasion: Occasion) -> Result<Vec<String>> {
         self.current_document()?;
         self.settle_documents()?;
+        if matches!(occasion, Occasion::Cross(_)) {
+            // Undoing a later step takes away its files, and may leave their folder in the way.
+            let others = moves.pairs().filter(|(from, to)| from.to_lowercase() != to.to_lowercase());
+ others.for_each(|(_, to)| self.remove_if_empty(to));
+        }
         let listing = Listing::of(&self.project);
         moves.check(&self.project, &listing)?;
         let mut batch = moves.plan(&self.project, &listing, &self.assets)?;
@@ -79,6 +84,18 @@ impl Workspace {
         self.files = None;
     }
 
+    /// Deletes a folder that holds nothing but empty folders.
+    fn remove_if_empty(&self, folder: &str) {
+        let Ok(top) = self.project.absolute(folder) else { return };
+        let (mut folders, mut next) = (vec![top], 0);
+        while let Some(folder) = folders.get(next) {
+            let Some(entries) = folder.read_dir().ok().filter(|_| !folder.is_symlink()) else { return };
+            folders.extend(entries.flatten().map(|entry| entry.path()));
+            next += 1;
+        }
+        folders.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));
+    }
+
     /// Makes each journal with unsaved edits start from its file as that now is.
     fn settle_documents(&mut self) -> Result<()> {
         for (path, _) in unsaved_documents(&self.project) {
@@ -109,7 +126,7 @@ impl Workspace {
         if own.is_none() && !local.journal().exists() {
             return Ok(is_affected);
         }
-        let Ok(old_hash) = read_text(&self.project.absolute(path)?).map(|text| hash(&text)) else {
+        let Ok(old_hash) = self.project.absolute(path).and_then(|file| read_text(&file)).map(|text| hash(&text)) else {
             return Ok(is_affected);
         };
         let replay =
@@ -123,17 +140,24 @@ impl Workspace {
 
         let unsaved_before = unsaved.clone();
         unsaved.iter_mut().for_each(|edit: &mut Edit| visit_edit(edit, &mut &*moves));
-        match own {
-            // Its earlier steps are only reached by undoing this one, so they keep their paths.
-            Some(Occasion::New(label)) => {
-                history.push(Step::of_moves(label, &moves.pairs().collect::<Vec<_>>()))
-            }
-            Some(Occasion::Cross(direction)) => history.cross(*direction),
-            None => match history.rewritten(|text| moves.may_be_in_plain(text), |part| remap(part, moves))? {
-                Some(remapped) => history = remapped,
-                None if !is_affected && unsaved == unsaved_before => return Ok(false),
-                None => {}
+        // In the history that holds the move, the steps after it are redone only once it has been, and the
+        // moves before it are undone only once it has been. Both keep their paths.
+        let remapped = history.rewritten(
+            |index, text| (own.is_none() || index < history.position()) && moves.may_be_in_plain(text),
+            |part| match part {
+                StepPart::Path(_) if own.is_some() => {}
+                part => remap(part, moves),
             },
+        )?;
+        match remapped {
+            Some(remapped) => history = remapped,
+            None if !is_affected && unsaved == unsaved_before => return Ok(false),
+            None => {}
+        }
+        match own {
+            Some(Occasion::New(label)) => history.push(Step::of_moves(label, &moves.pairs().collect::<Vec<_>>())),
+            Some(Occasion::Cross(direction)) => history.cross(*direction),
+            None => {}
         }
 
         let (root, new_local) = (self.project.root(), LocalFiles::new(&self.project, &new_path));
