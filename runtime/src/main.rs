@@ -1,5 +1,6 @@
 //! Plays the exported game whose data lies beside this program, in a window or without one.
 
+mod controls;
 mod error;
 mod headless;
 mod screen;
@@ -10,10 +11,16 @@ use std::{
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
+    time::SystemTime,
 };
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use diorama_game::{Game, pack};
+use diorama_diagnostics::Level;
+use diorama_game::{
+    Game,
+    pack::{self, Manifest},
+    saved::{self, SaveFile},
+};
 use diorama_project::FileError;
 
 use crate::error::Error;
@@ -22,10 +29,10 @@ use crate::error::Error;
 #[derive(Parser)]
 struct Arguments {
     /// Play without a window, and exit
-    #[arg(long, requires = "steps")]
+    #[arg(long, requires = "length")]
     headless: bool,
     /// How many steps of 1/60 s to play
-    #[arg(long, value_name = "N", requires = "headless")]
+    #[arg(long, value_name = "N", requires = "headless", group = "length")]
     steps: Option<u64>,
     /// Save a picture of the last step
     #[arg(long, value_name = "OUT.png", requires = "headless")]
@@ -33,6 +40,12 @@ struct Arguments {
     /// Save every object as it is after the last step
     #[arg(long, value_name = "OUT.json", requires = "headless")]
     dump: Option<PathBuf>,
+    /// When the game ends, save the run, so that the editor can play it again
+    #[arg(long, value_name = "OUT.replay.json")]
+    record: Option<PathBuf>,
+    /// Take the input of a recording, and exit 1 where the run differs from it
+    #[arg(long, value_name = "FILE", requires = "headless", group = "length", conflicts_with = "record")]
+    replay: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -52,19 +65,59 @@ fn run(arguments: Arguments) -> Result<(), Error> {
     let program = env::current_exe().and_then(|path| path.canonicalize());
     let mut folder = program.map_err(|error| FileError::io("the game's folder", "find it", &error))?;
     folder.pop();
-    let (manifest, game) = pack::open(&folder)?;
-    match arguments.steps {
-        Some(steps) => {
-            headless::play(game, steps, arguments.dump.as_deref(), arguments.screenshot.as_deref())
-        }
-        None => window::play(game, manifest),
+    let manifest = Manifest::read(&folder)?;
+    // A headless run is the same every time, so it has no seed of its own and no saved data.
+    let mut save_file = (!arguments.headless).then(|| open_save_file(&manifest)).flatten();
+    let saved = save_file.as_ref().map(|file| file.data().clone()).unwrap_or_default();
+    let seed = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .ok()
+        .filter(|_| !arguments.headless)
+        .unwrap_or_default()
+        .subsec_nanos();
+    let mut game = pack::open(&folder, &manifest, seed, saved)?;
+    if let Some(path) = &arguments.replay {
+        game = headless::replay(&game, path)?;
     }
+    let outcome = match arguments.headless {
+        true => {
+            let steps = arguments.steps.unwrap_or_default();
+            headless::play(&mut game, steps, arguments.dump.as_deref(), arguments.screenshot.as_deref())
+        }
+        false => window::play(&mut game, manifest, save_file.as_mut()),
+    };
+    // A run that ended badly is the one most worth keeping.
+    let recorded = arguments.record.map_or(Ok(()), |path| {
+        headless::save(
+            &path,
+            game.record().map_err(|cause| FileError::new(&path, cause))?.to_text().as_bytes(),
+        )
+    });
+    game.stop();
+    report_problems(&mut game);
+    save_file.iter_mut().filter_map(|file| file.keep(game.saved_data()).err()).for_each(warn);
+    outcome.and(recorded.map_err(Error::from))
 }
 
-/// Prints what has gone wrong since the last call without stopping the game.
+/// A damaged file is left as it is, and the game then saves nothing.
+fn open_save_file(manifest: &Manifest) -> Option<SaveFile> {
+    let name = std::path::Path::new(&manifest.executable).file_stem()?;
+    let folder = directories::BaseDirs::new()?.data_dir().join("diorama-games").join(name);
+    SaveFile::open(&folder.join(saved::FILE_NAME)).map_err(warn).ok()
+}
+
+fn warn(message: impl std::fmt::Display) {
+    writeln!(io::stderr(), "warning: {message}").ok();
+}
+
+/// Prints what scripts have printed, and what has gone wrong without stopping the game, since the last call.
 fn report_problems(game: &mut Game) {
     let notices = game.assets().take_notices().into_iter().map(|notice| notice.message);
-    for message in notices.chain(game.take_problems()) {
-        writeln!(io::stderr(), "warning: {message}").ok();
+    notices.chain(game.take_problems()).for_each(warn);
+    for event in game.take_events() {
+        match event.level {
+            Level::Info => drop(writeln!(io::stderr(), "{}", event.message)),
+            Level::Warning | Level::Error => warn(event.message),
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use diorama_game::Game;
+use diorama_assets::Assets;
 use diorama_render::{Gpu, GpuError, Overlays, Presenter, Renderer, Target, View, active_camera};
+use diorama_scene::Scene;
 use wgpu::CurrentSurfaceTexture;
 use winit::{dpi::PhysicalSize, event_loop::OwnedDisplayHandle, window::Window};
 
@@ -19,6 +20,7 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     gpu: Gpu,
     renderer: Renderer,
+    has_vsync: bool,
     /// `None` until the surface is configured, and whenever it has to be again.
     output: Option<Output>,
     /// The view of a scene that has no camera, with the aspect that it is for. It stays put as objects move.
@@ -33,7 +35,7 @@ struct Output {
 }
 
 impl Screen {
-    pub fn new(window: Window, display: OwnedDisplayHandle) -> Result<Screen, Error> {
+    pub fn new(window: Window, display: OwnedDisplayHandle, has_vsync: bool) -> Result<Screen, Error> {
         let window = Arc::new(window);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
             Box::new(display),
@@ -57,6 +59,7 @@ impl Screen {
             surface,
             gpu,
             renderer,
+            has_vsync,
             output: None,
             framing: None,
             failure,
@@ -69,6 +72,10 @@ impl Screen {
         Some([size.width, size.height].map(|side| side.min(largest))).filter(|size| !size.contains(&0))
     }
 
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
     pub fn request_frame(&self) {
         if self.size().is_some() && self.window.is_minimized() != Some(true) {
             self.window.request_redraw();
@@ -76,7 +83,7 @@ impl Screen {
     }
 
     /// Returns false if the frame could not be shown this time.
-    pub fn draw(&mut self, game: &Game) -> Result<bool, Error> {
+    pub fn draw(&mut self, scene: &Scene, assets: &Assets) -> Result<bool, Error> {
         let Some(size) = self.size() else { return Ok(false) };
         let output = match self.output.take().filter(|it| [it.target.width(), it.target.height()] == size) {
             Some(output) => output,
@@ -95,8 +102,8 @@ impl Screen {
         };
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
-            let view = self.view(game, output.target.aspect());
-            self.renderer.sync(game.scene(), game.assets());
+            let view = self.view(scene, assets, output.target.aspect());
+            self.renderer.sync(scene, assets);
             self.renderer.render(&output.target, &view, &Overlays::default());
             let surface = frame.texture.create_view(&Default::default());
             output.presenter.present(&self.gpu.device, &self.gpu.queue, &output.target, &surface);
@@ -110,7 +117,8 @@ impl Screen {
     fn configure(&self, [width, height]: [u32; 2]) -> Result<Output, Error> {
         let mut configuration = (self.surface.get_default_config(&self.gpu.adapter, width, height))
             .ok_or_else(|| Error::Drawing("the graphics adapter does not support it".into()))?;
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        configuration.present_mode =
+            if self.has_vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         self.surface.configure(&self.gpu.device, &configuration);
         Ok(Output {
             target: Target::new(&self.gpu.device, width, height, SAMPLES),
@@ -118,11 +126,10 @@ impl Screen {
         })
     }
 
-    fn view(&mut self, game: &Game, aspect: f32) -> View {
-        let scene = game.scene();
+    fn view(&mut self, scene: &Scene, assets: &Assets, aspect: f32) -> View {
         active_camera(scene).and_then(|camera| View::of_camera(scene, camera)).unwrap_or_else(|| {
             self.framing.take_if(|(framed_for, _)| *framed_for != aspect);
-            self.framing.get_or_insert_with(|| (aspect, View::of_scene(scene, game.assets(), aspect))).1
+            self.framing.get_or_insert_with(|| (aspect, View::of_scene(scene, assets, aspect))).1
         })
     }
 }

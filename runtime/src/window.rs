@@ -3,39 +3,61 @@
 use std::time::{Duration, Instant};
 
 use diorama_display::DisplayError;
-use diorama_game::{Game, STEP_SECONDS, pack::Manifest};
+use diorama_game::{FrameRate, Game, Gamepads, STEP_SECONDS, pack::Manifest, saved::SaveFile};
 use diorama_scene::ChangeCursor;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
-    event::WindowEvent,
+    event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow},
+    keyboard::KeyCode,
     window::{Window, WindowId},
 };
 
-use crate::{error::Error, report_problems, screen::Screen};
+use crate::{controls, error::Error, report_problems, screen::Screen, warn};
 
-struct Player {
-    game: Game,
+struct Player<'a> {
+    game: &'a mut Game,
     manifest: Manifest,
+    save_file: Option<&'a mut SaveFile>,
+    gamepads: Gamepads,
     screen: Option<Screen>,
     is_hidden: bool,
+    /// False from Escape or a loss of focus until the next click.
+    may_capture: bool,
+    has_mouse: bool,
     last_advance: Instant,
-    /// How far the scene had got when it was last drawn. A scene at rest is not drawn again.
+    last_frame: Instant,
+    frame_rate: FrameRate,
+    /// How far the scene had got when it was last drawn, if it was at rest. It is then not drawn again.
     drawn: ChangeCursor,
     failure: Option<Error>,
 }
 
-/// Plays until the window is closed.
-pub fn play(game: Game, manifest: Manifest) -> Result<(), Error> {
-    let (last_advance, drawn) = (Instant::now(), ChangeCursor::default());
-    let mut player =
-        Player { game, manifest, screen: None, is_hidden: false, last_advance, drawn, failure: None };
-    diorama_display::connect::<()>()?.run_app(&mut player).map_err(DisplayError::from)?;
+/// Plays until the window is closed or the game quits.
+pub fn play(game: &mut Game, manifest: Manifest, save_file: Option<&mut SaveFile>) -> Result<(), Error> {
+    let event_loop = diorama_display::connect::<()>()?;
+    game.enable_sound();
+    let mut player = Player {
+        game,
+        manifest,
+        save_file,
+        gamepads: Gamepads::open(),
+        screen: None,
+        is_hidden: false,
+        may_capture: false,
+        has_mouse: false,
+        last_advance: Instant::now(),
+        last_frame: Instant::now(),
+        frame_rate: FrameRate::default(),
+        drawn: ChangeCursor::default(),
+        failure: None,
+    };
+    event_loop.run_app(&mut player).map_err(DisplayError::from)?;
     player.failure.map_or(Ok(()), Err)
 }
 
-impl Player {
+impl Player<'_> {
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Error>) {
         if let Err(error) = outcome {
             self.failure.get_or_insert(error);
@@ -48,7 +70,8 @@ impl Player {
         let attributes = Window::default_attributes().with_title(&self.manifest.name).with_inner_size(size);
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::NoDisplay(error.to_string()))?;
-        self.screen = Some(Screen::new(window, event_loop.owned_display_handle())?);
+        self.screen =
+            Some(Screen::new(window, event_loop.owned_display_handle(), self.manifest.window.vsync)?);
         // The first frame loads models and compiles shaders, and the game should not run on unseen meanwhile.
         self.draw()?;
         self.last_advance = Instant::now();
@@ -56,15 +79,29 @@ impl Player {
     }
 
     fn draw(&mut self) -> Result<(), Error> {
-        if let Some(screen) = &mut self.screen {
-            let was_shown = screen.draw(&self.game)?;
-            self.drawn = if was_shown { self.game.scene().cursor() } else { ChangeCursor::default() };
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        let assets = self.game.assets().clone();
+        let is_final = self.game.present(|scene| screen.draw(scene, &assets))? && !self.game.is_gliding();
+        self.drawn = if is_final { self.game.scene().cursor() } else { ChangeCursor::default() };
+        if let (true, Some(rate)) =
+            (self.frame_rate.count(elapsed) && self.manifest.window.show_fps, self.frame_rate.per_second)
+        {
+            screen.window().set_title(&format!("{} – {rate} fps", self.manifest.name));
         }
         Ok(())
     }
+
+    fn follow_mouse_capture(&mut self) {
+        let is_wanted = self.may_capture && self.game.wants_mouse();
+        if let Some(screen) = self.screen.as_ref().filter(|_| is_wanted != self.has_mouse) {
+            controls::capture_mouse(screen.window(), is_wanted);
+            self.has_mouse = is_wanted;
+        }
+    }
 }
 
-impl ApplicationHandler for Player {
+impl ApplicationHandler for Player<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             let outcome = self.open(event_loop);
@@ -73,6 +110,7 @@ impl ApplicationHandler for Player {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        controls::pass_on(&event, self.game.input_mut());
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(size) => {
@@ -80,6 +118,11 @@ impl ApplicationHandler for Player {
                 self.drawn = ChangeCursor::default();
             }
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            WindowEvent::Focused(has_focus) => self.may_capture = has_focus,
+            WindowEvent::MouseInput { .. } => self.may_capture = true,
+            WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::Escape => {
+                self.may_capture &= self.game.input().binds("escape");
+            }
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let outcome = self.draw();
                 self.stop_on_error(event_loop, outcome);
@@ -88,16 +131,37 @@ impl ApplicationHandler for Player {
         }
     }
 
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let now = Instant::now();
-        self.game.advance(now - std::mem::replace(&mut self.last_advance, now));
-        report_problems(&mut self.game);
-        let is_stale = self.drawn != self.game.scene().cursor();
-        if let Some(screen) = self.screen.as_ref().filter(|_| is_stale && !self.is_hidden) {
-            screen.request_frame();
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, self.may_capture) {
+            self.game.input_mut().move_mouse([x as f32, y as f32]);
         }
-        event_loop
-            .set_control_flow(ControlFlow::WaitUntil(now + Duration::from_secs_f32(STEP_SECONDS / 2.0)));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if event_loop.exiting() {
+            return;
+        }
+        let now = Instant::now();
+        self.gamepads.poll(self.game.input_mut());
+        self.game.advance(now - std::mem::replace(&mut self.last_advance, now));
+        report_problems(self.game);
+        self.save_file.iter_mut().filter_map(|file| file.keep(self.game.saved_data()).err()).for_each(warn);
+        if self.game.has_quit() {
+            return event_loop.exit();
+        }
+        self.follow_mouse_capture();
+
+        let mut wake = now + Duration::from_secs_f32(STEP_SECONDS / 2.0);
+        let is_stale = self.drawn != self.game.scene().cursor() || self.game.is_gliding();
+        if let Some(screen) = self.screen.as_ref().filter(|_| is_stale && !self.is_hidden) {
+            match self.last_frame
+                + Duration::from_secs(1).checked_div(self.manifest.window.frame_limit).unwrap_or_default()
+            {
+                due if due <= now => screen.request_frame(),
+                due => wake = wake.min(due),
+            }
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(wake));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

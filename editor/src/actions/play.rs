@@ -1,10 +1,14 @@
-use diorama_workspace::commands::play;
+use diorama_workspace::{
+    ObjectName,
+    commands::{play, play_keep},
+};
 
 use super::{Entry::Separator, *};
 use crate::{
     design::icons,
     session::Request,
     state_machine::{ApplicationStateMachine as State, Signal},
+    viewport::game::ask_to_save_recording,
 };
 
 pub fn menu() -> Menu {
@@ -19,6 +23,15 @@ pub fn menu() -> Menu {
         start("play", "Play", icons::PLAY, Signal::Play, State::Playing).keys("F5"),
         start("debug", "Play with the editor's tools", icons::BUG, Signal::Debug, State::Debugging)
             .keys("F6"),
+        action("play_here", "Play from here", icons::FOOTPRINTS, |cx| {
+            let view = cx.view.editor_view();
+            let target = view.eye() + view.world_from_view.transform_vector3(glam::Vec3::NEG_Z);
+            cx.run(play::Start { eye: Some(view.eye()), target: Some(target), seed: None });
+            cx.view.is_paused = false;
+            cx.request(Request::Signal(Signal::Play));
+        })
+        .keys("Shift+F5")
+        .when(move |cx| has_scene(cx) && !is_running(cx)),
         Separator,
         action("pause", "Pause", icons::PAUSE, |cx| cx.view.is_paused ^= true)
             .keys("F7")
@@ -34,6 +47,27 @@ pub fn menu() -> Menu {
         action("stop", "Stop", icons::STOP, |cx| cx.request(Request::Signal(Signal::Stop)))
             .keys("F8")
             .when(is_running),
+        action("reset", "Reset the game", icons::ARROW_COUNTER_CLOCKWISE, |cx| cx.run(play::Reset {}))
+            .keys("F9")
+            .when(is_running),
+        action("save_recording", "Save the run as a test…", icons::RECORD, ask_to_save_recording)
+            .when(is_running),
+        Separator,
+        action("keep_edits", "Keep the edits from play", icons::CHECK, |cx| keep(cx, Vec::new()))
+            .when(|cx| cx.workspace.game().is_some()
+                || cx.workspace.last_run().is_some_and(|run| !run.edits.is_empty())),
+        action("keep_selection", "Keep the selection as it is in play", icons::PUSH_PIN, |cx| keep(
+            cx,
+            cx.selected()
+        ))
+        .when(|cx| cx.view.selection.active().is_some()
+            && (cx.workspace.game().is_some() || cx.workspace.last_run().is_some())),
     ];
     Menu::new("Game", "", entries)
+}
+
+/// Stops the game if it runs, and keeps these objects as they were in it; with none, the edits made to it.
+fn keep(cx: &mut Context<'_>, objects: Vec<ObjectName>) {
+    cx.request(Request::Signal(Signal::Stop));
+    cx.run(play_keep::Keep { objects });
 }

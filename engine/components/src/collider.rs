@@ -20,6 +20,12 @@ pub struct Collider {
     /// The share of its speed that a body keeps when it bounces.
     #[schemars(range(min = 0, max = 1))]
     pub bounce: f32,
+    /// A trigger stops nothing, and tells scripts what enters and leaves it.
+    pub trigger: bool,
+    /// The collision layer that it is on. A scene can use 32 names.
+    pub layer: String,
+    /// The layers that it passes through.
+    pub ignores: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +45,15 @@ pub enum ColliderShape {
 
 impl Default for Collider {
     fn default() -> Self {
-        Collider { shape: ColliderShape::Box, size: None, offset: Vec3::ZERO, friction: 0.5, bounce: 0.0 }
+        Collider {
+            shape: ColliderShape::Box,
+            size: None,
+            offset: Vec3::ZERO,
+            friction: 0.5,
+            bounce: 0.0,
+            trigger: false,
+            layer: "default".into(),
+            ignores: Vec::new(),
+        }
     }
 }

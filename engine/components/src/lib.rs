@@ -8,6 +8,13 @@ mod light;
 mod material;
 mod model;
 mod rigid_body;
+mod character_controller;
+mod follow_camera;
+mod joint;
+mod physics_settings;
+mod player;
+mod scripts;
+mod sound;
 
 use std::sync::{Arc, LazyLock};
 
@@ -17,7 +24,14 @@ use diorama_scene::{ComponentInfo, Registry, Space};
 pub use light::{Light, LightKind};
 pub use material::Material;
 pub use model::Model;
-pub use rigid_body::{BodyKind, RigidBody};
+pub use rigid_body::{Axes, BodyKind, RigidBody};
+pub use character_controller::CharacterController;
+pub use follow_camera::FollowCamera;
+pub use joint::{Joint, JointKind};
+pub use physics_settings::PhysicsSettings;
+pub use player::{Player, PlayerView};
+pub use scripts::{AttachedScript, Scripts};
+pub use sound::{AudioListener, AudioSource, Music};
 
 /// Every built-in component.
 pub fn registry() -> Arc<Registry> {
@@ -31,7 +45,16 @@ pub fn registry() -> Arc<Registry> {
                 .with::<Light>(line("Light", "Rendering", Space::Three, "lightbulb", &[]))
                 .with::<Camera>(line("Camera", "Rendering", Space::Three, "video-camera", &[]))
                 .with::<Collider>(line("Collider", "Physics", Space::Three, "bounding-box", &[]))
-                .with::<RigidBody>(line("RigidBody", "Physics", Space::Three, "basketball", &["Collider"])),
+                .with::<RigidBody>(line("RigidBody", "Physics", Space::Three, "basketball", &["Collider"]))
+                .with::<Joint>(line("Joint", "Physics", Space::Three, "link", &["RigidBody"]))
+                .with::<CharacterController>(line("CharacterController", "Physics", Space::Three, "person", &[]))
+                .with::<PhysicsSettings>(line("PhysicsSettings", "Physics", Space::Three, "planet", &[]))
+                .with::<Player>(line("Player", "Game", Space::Three, "game-controller", &["CharacterController"]))
+                .with::<FollowCamera>(line("FollowCamera", "Game", Space::Three, "drone", &["Camera"]))
+                .with::<Scripts>(line("Scripts", "Game", Space::Both, "code", &[]))
+                .with::<AudioSource>(line("AudioSource", "Sound", Space::Both, "speaker-high", &[]))
+                .with::<AudioListener>(line("AudioListener", "Sound", Space::Both, "ear", &[]))
+                .with::<Music>(line("Music", "Sound", Space::Both, "music-notes", &[])),
         )
     });
     REGISTRY.clone()

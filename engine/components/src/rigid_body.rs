@@ -18,6 +18,23 @@ pub struct RigidBody {
     /// How quickly it stops spinning by itself.
     #[schemars(range(min = 0))]
     pub angular_damping: f32,
+    /// The world's axes that it cannot move along.
+    pub freeze_position: Axes,
+    /// The world's axes that it cannot turn about.
+    pub freeze_rotation: Axes,
+    /// Keeps it from passing through moving bodies at speed. It never passes through still ones.
+    pub continuous: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Axes {
+    /// Left and right.
+    pub x: bool,
+    /// Up and down.
+    pub y: bool,
+    /// Forward and back.
+    pub z: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +56,9 @@ impl Default for RigidBody {
             gravity_scale: 1.0,
             linear_damping: 0.0,
             angular_damping: 0.05,
+            freeze_position: Axes::default(),
+            freeze_rotation: Axes::default(),
+            continuous: true,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use diorama_assets::{Assets, paths};
+use diorama_assets::{Assets, MATERIAL_SUFFIX, formats, paths};
 use diorama_components::{Material, Model};
 use diorama_scene::{Reference, Scene};
 
@@ -10,6 +10,7 @@ use diorama_scene::{Reference, Scene};
 pub(crate) fn files_in_use(
     scene: &Scene,
     assets: &Assets,
+    project_files: &[String],
     warnings: &mut Vec<String>,
 ) -> BTreeSet<(String, bool)> {
     for path in scene.prefab_paths() {
@@ -23,10 +24,17 @@ pub(crate) fn files_in_use(
     let surfaces = scene.iter::<Material>().flat_map(|(_, it)| it.source.iter().chain(it.regions.values()));
     let surfaces: BTreeSet<&str> = surfaces.map(|path| path.as_str()).collect();
     let mut files = BTreeSet::new();
-    for reference in references(scene) {
-        let model = if models.contains(&*reference) {
+    let scripted = crate::scripted::references(scene, assets, project_files);
+    for reference in references(scene).into_iter().chain(scripted.iter().cloned()).collect::<BTreeSet<_>>() {
+        // Only its name tells what a script will use a file for.
+        let by_name =
+            Some(paths::file_of(&reference)).filter(|_| scripted.contains(&reference)).unwrap_or_default();
+        let model = if models.contains(&*reference) || formats::is_model(by_name) {
             assets.model(&reference)
-        } else if surfaces.contains(&*reference) {
+        } else if surfaces.contains(&*reference)
+            || formats::is_image(by_name)
+            || by_name.ends_with(MATERIAL_SUFFIX)
+        {
             assets.surface(&reference)
         } else {
             files.insert((paths::normalize(&reference).unwrap_or(reference), false));

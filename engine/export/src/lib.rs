@@ -4,6 +4,7 @@ mod contents;
 mod destination;
 mod glb;
 mod runtime;
+mod scripted;
 
 use std::{
     fs,
@@ -12,7 +13,7 @@ use std::{
 
 use diorama_assets::{Assets, CONVERTED_SUFFIX, Folder, Source};
 use diorama_game::pack::{self, ASSETS_FOLDER, DATA_FOLDER, MANIFEST_FILE, Manifest, SCENE_FILE};
-use diorama_project::{FileError, WindowSettings, write_atomically};
+use diorama_project::{Bindings, FileError, WindowSettings, write_atomically};
 use diorama_scene::{Scene, json, text};
 
 use crate::destination::Destination;
@@ -22,7 +23,12 @@ pub struct Export<'a> {
     /// The game's title. Its executable is named after it.
     pub name: &'a str,
     pub window: WindowSettings,
+    pub input: &'a Bindings,
     pub scene: &'a Scene,
+    /// The scene's path in the project.
+    pub scene_path: &'a str,
+    /// Sorted. Scripts may name any of them.
+    pub project_files: &'a [String],
     pub assets: &'a Assets,
     pub project_root: &'a Path,
     pub out: &'a Path,
@@ -81,13 +87,16 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
     };
 
     let mut manifest = Manifest::new(export.name, &executable);
-    manifest.window = export.window;
+    (manifest.window, manifest.input) = (export.window, export.input.clone());
+    manifest.scene = export.scene_path.into();
     let scene = text::write_flattened(export.scene);
     manifest.add_file(SCENE_FILE, scene.as_bytes());
     write(SCENE_FILE, scene.as_bytes())?;
 
     let project = Folder(export.project_root.to_owned());
-    for (path, is_converted) in contents::files_in_use(export.scene, export.assets, &mut warnings) {
+    for (path, is_converted) in
+        contents::files_in_use(export.scene, export.assets, export.project_files, &mut warnings)
+    {
         match if is_converted { export.assets.converted(&path) } else { project.read(&path) } {
             Ok(contents) => {
                 let path =

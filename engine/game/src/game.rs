@@ -1,73 +1,297 @@
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc};
 
 use diorama_assets::Assets;
-use diorama_physics::Physics;
-use diorama_scene::Scene;
+use diorama_audio::Audio;
+use diorama_components::Scripts;
+use diorama_diagnostics::{Event, Level as Severity};
+use diorama_project::Bindings;
+use diorama_scene::{Handle, ObjectId, Scene};
+use diorama_script::{Data, Runner};
 use serde_json::Value;
 
-const STEPS_PER_SECOND: u32 = 60;
+use crate::{
+    Input, api,
+    frames::Clock,
+    input::StepInput,
+    library::Library,
+    live_edits::LiveEdits,
+    players,
+    replay::Origin,
+    saved::SavedData,
+    world::{Level, World},
+};
+
+pub(crate) const STEPS_PER_SECOND: u32 = 60;
 pub const STEP_SECONDS: f32 = 1.0 / STEPS_PER_SECOND as f32;
 
-/// The most steps that one [`Game::advance`] takes. On a machine that cannot keep up, the game slows down
-/// rather than falling further behind with each frame.
-pub const MAX_CATCH_UP_STEPS: u32 = 8;
+/// All that a run starts from, besides its scene and assets.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// The scene's path in the project.
+    pub scene_path: String,
+    /// The project's own actions.
+    pub bindings: Bindings,
+    /// The paths of the prefabs that scripts can list, in order.
+    pub prefabs: Vec<String>,
+    pub seed: u32,
+    pub saved: SavedData,
+}
 
-/// A running scene. The same scene, edits and number of steps always give the same result.
+/// A running scene. The same scene, setup, input and edits always give the same result.
 pub struct Game {
-    scene: Scene,
-    assets: Arc<Assets>,
-    physics: Physics,
-    steps: u64,
-    /// The time not yet simulated, in billionths of a step.
-    backlog: u128,
+    /// Absent only while it is lent to scripts.
+    pub(crate) world: Option<Box<World>>,
+    /// Made when the first script needs it.
+    pub(crate) runner: Option<Runner>,
+    /// The scenes under the top one, bottom first.
+    pub(crate) suspended: Vec<(Level, Option<Runner>)>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) origin: Origin,
+    /// What entered each step since the origin, where anything did.
+    pub(crate) inputs: BTreeMap<u64, StepInput>,
+    /// The last step that has been played. It is ahead of the game after a seek.
+    pub(crate) last_step: u64,
+    /// Whether steps follow the timeline, as in an opened recording, until the player acts.
+    pub(crate) is_watching: bool,
+    pub(crate) input: Input,
+    pub(crate) edits: LiveEdits,
+    pub(crate) clock: Clock,
+    pub(crate) audio: Option<Audio>,
+    pub(crate) events: Vec<Event>,
 }
 
 impl Game {
     pub fn new(scene: Scene, assets: Arc<Assets>) -> Game {
-        Game { physics: Physics::new(&scene, assets.clone()), scene, assets, steps: 0, backlog: 0 }
+        Game::start(scene, assets, Setup::default())
     }
 
+    pub fn start(scene: Scene, assets: Arc<Assets>, setup: Setup) -> Game {
+        let library = Arc::new(Library::new(assets, &setup, &scene));
+        Game::at(Origin::fresh(scene, setup), library)
+    }
+
+    /// A game in the state that a recording starts from.
+    pub(crate) fn at(origin: Origin, library: Arc<Library>) -> Game {
+        let mut levels: Vec<(Level, Option<Runner>)> = Vec::new();
+        let mut events = Vec::new();
+        for (scene, state) in &origin.levels {
+            let level = Level::resume(scene.snapshot(), state, &library.assets);
+            let seed = origin.seed_at(origin.progress.steps, levels.len());
+            let runner = state.scripts.clone().and_then(|it| new_runner(&library, seed, it, &mut events));
+            levels.push((level, runner));
+        }
+        let (level, runner) = levels.pop().expect("an origin has a scene");
+        let input = Input::new(library.bindings.clone());
+        Game {
+            world: Some(Box::new(World {
+                depth: levels.len() + 1,
+                ..World::new(level, origin.progress.clone(), library.clone())
+            })),
+            runner,
+            suspended: levels,
+            library,
+            inputs: BTreeMap::new(),
+            last_step: origin.progress.steps,
+            origin,
+            is_watching: false,
+            input,
+            edits: LiveEdits::default(),
+            clock: Clock::default(),
+            audio: None,
+            events,
+        }
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        self.world.as_ref().expect("scripts have given the world back")
+    }
+
+    pub(crate) fn world_mut(&mut self) -> &mut World {
+        self.world.as_mut().expect("scripts have given the world back")
+    }
+
+    /// The scene on top of the stack.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        &self.world().level.scene
     }
 
-    /// Edits take effect on the next step.
-    pub fn scene_mut(&mut self) -> &mut Scene {
-        &mut self.scene
+    pub fn scene_path(&self) -> &str {
+        &self.world().level.path
     }
 
     pub fn assets(&self) -> &Arc<Assets> {
-        &self.assets
+        &self.library.assets
     }
 
-    /// Simulates [`STEP_SECONDS`].
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    pub fn input_mut(&mut self) -> &mut Input {
+        &mut self.input
+    }
+
+    /// Whether the mouse should be hidden and kept in the window: with a player, unless a script says otherwise.
+    pub fn wants_mouse(&self) -> bool {
+        self.world().progress.wants_mouse.unwrap_or_else(|| players::first(self.scene()).is_some())
+    }
+
+    /// Whether a script has ended the game. No more steps are taken.
+    pub fn has_quit(&self) -> bool {
+        self.world().has_quit
+    }
+
+    pub fn saved_data(&self) -> &SavedData {
+        &self.world().progress.saved
+    }
+
+    /// Simulates [`STEP_SECONDS`], with the input and edits that are waiting.
     pub fn step(&mut self) {
-        self.physics.step(&mut self.scene, STEP_SECONDS);
-        self.steps += 1;
+        if self.has_quit() {
+            return;
+        }
+        let actions = &self.world.as_ref().expect("scripts have given the world back").progress.actions;
+        let mut input = self.input.take_step(actions);
+        self.is_watching &= self.steps() < self.last_step
+            && !self.edits.are_waiting()
+            && input.actions.values().all(|it| *it == 0.0);
+        if self.is_watching && self.repeat_step().is_ok() {
+            return;
+        }
+        (input.edits, input.held) = self.take_live_edits();
+        self.simulate(&input);
+        // Playing on from an earlier step replaces what came after it.
+        self.last_step = self.steps();
+        self.inputs.split_off(&self.last_step);
+        if input != StepInput::default() {
+            self.inputs.insert(self.last_step, input);
+        }
     }
 
-    /// Takes the steps that are due after `elapsed` more real time.
-    pub fn advance(&mut self, elapsed: Duration) {
-        const WHOLE_STEP: u128 = 1_000_000_000;
-        self.backlog += elapsed.as_nanos() * u128::from(STEPS_PER_SECOND);
-        let due = self.backlog / WHOLE_STEP;
-        self.backlog %= WHOLE_STEP;
-        (0..due.min(MAX_CATCH_UP_STEPS.into())).for_each(|_| self.step());
+    /// One step. The input's edits are already in the scene.
+    pub(crate) fn simulate(&mut self, input: &StepInput) {
+        self.clock.previous = None;
+        self.world_mut().begin_step(input);
+        players::steer(self.world_mut());
+        if self.runner.is_none() && self.scene().iter::<Scripts>().next().is_some() {
+            let seed = self.origin.seed_at(self.steps(), self.suspended.len());
+            self.runner = new_runner(&self.library, seed, Default::default(), &mut self.events);
+        }
+        self.run_scripts(|runner| runner.update(STEP_SECONDS));
+
+        let Level { scene, physics, .. } = &mut self.world_mut().level;
+        physics.step(scene, STEP_SECONDS);
+        let contacts = if self.runner.is_some() { self.list_contacts() } else { Vec::new() };
+        self.run_scripts(|runner| {
+            for (object, method, other) in contacts {
+                runner.notify(object, method, &Data::Object(other));
+            }
+            runner.deliver_messages();
+        });
+        self.remove_the_doomed();
+        let level = &mut self.world_mut().level;
+        players::aim_cameras(
+            &mut level.scene,
+            &level.physics,
+            level.look.unwrap_or_default(),
+            &mut |_, _| {},
+        );
+        self.change_stack();
+    }
+
+    pub(crate) fn run_scripts(&mut self, run: impl FnOnce(&mut Runner)) {
+        if let Some(runner) = &mut self.runner {
+            self.world = self.world.take().map(|world| runner.with_host(world, run));
+        }
+    }
+
+    /// Who is told of each contact, by which method, and of which other object.
+    fn list_contacts(&self) -> Vec<(ObjectId, &'static str, ObjectId)> {
+        let Level { scene, physics, .. } = &self.world().level;
+        let mut calls = Vec::new();
+        for &(touch, has_begun) in physics.contact_events() {
+            let method = match (touch.is_trigger, has_begun) {
+                (false, true) => "contact_enter",
+                (false, false) => "contact_leave",
+                (true, true) => "trigger_enter",
+                (true, false) => "trigger_leave",
+            };
+            let [a, b] = touch.objects;
+            for (own, other) in [(a, b), (b, a)] {
+                let body =
+                    scene.find(own).and_then(|own| physics.body_of(scene, own)).map(|body| scene.id(body));
+                calls.extend(
+                    [Some(own), body.filter(|&body| body != own)]
+                        .into_iter()
+                        .flatten()
+                        .map(|it| (it, method, other)),
+                );
+            }
+        }
+        calls
+    }
+
+    fn remove_the_doomed(&mut self) {
+        let doomed = std::mem::take(&mut self.world_mut().doomed);
+        for (id, component) in doomed {
+            let scene = self.scene();
+            let Some(object) = scene.find(id) else { continue };
+            let leaving: Vec<Handle> = match component {
+                None => scene.subtree(object).collect(),
+                Some(_) if component == scene.registry().id_of::<Scripts>() => vec![object],
+                Some(_) => Vec::new(),
+            };
+            let leaving: Vec<ObjectId> = leaving.into_iter().map(|object| scene.id(object)).collect();
+            self.run_scripts(|runner| leaving.into_iter().for_each(|id| runner.stop(id)));
+            let scene = &mut self.world_mut().level.scene;
+            match component {
+                Some(component) => scene.remove_component(object, component),
+                None => scene.destroy(object),
+            }
+        }
+    }
+
+    /// Calls every script's `stop`, top scene first. The game takes no more steps.
+    pub fn stop(&mut self) {
+        self.run_scripts(|runner| runner.stop_all());
+        while self.pop_level() {
+            self.run_scripts(|runner| runner.stop_all());
+        }
+        self.world_mut().has_quit = true;
+        self.audio = None;
     }
 
     /// How many steps have been taken.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.world().progress.steps
     }
 
-    /// What went wrong in the simulation since the last call, as sentences.
+    /// What went wrong in physics and sound since the last call, as sentences.
     pub fn take_problems(&mut self) -> Vec<String> {
-        self.physics.take_problems()
+        let mut problems = self.world_mut().level.physics.take_problems();
+        problems.extend(self.audio.iter_mut().flat_map(Audio::take_problems));
+        problems
+    }
+
+    /// What scripts printed since the last call, and their errors.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.events.extend(self.runner.iter().flat_map(Runner::take_events));
+        std::mem::take(&mut self.events)
     }
 
     /// `{"objects": [...]}`, with every object described in tree order.
     pub fn dump(&self) -> Value {
-        let objects = self.scene.walk().map(|object| self.scene.describe(object)).collect();
+        let objects = self.scene().walk().map(|object| self.scene().describe(object)).collect();
         Value::from_iter([("objects", Value::Array(objects))])
     }
+}
+
+fn new_runner(
+    library: &Library,
+    seed: u32,
+    carried: diorama_script::Carried,
+    events: &mut Vec<Event>,
+) -> Option<Runner> {
+    let runner = Runner::new(library.assets.clone(), &api::names(), seed, carried);
+    runner.map_err(|error| events.push(Event::new(Severity::Error, "script.error", error))).ok()
 }

@@ -1,6 +1,24 @@
-//! The game loop and the exported game's data, shared by play mode and the runtime.
+//! The game loop, its input and its recordings, and the exported game's data. Play mode and the runtime share it.
 
+mod api;
+mod frames;
 mod game;
+mod gamepads;
+mod input;
+mod library;
+mod live_edits;
 pub mod pack;
+mod players;
+mod replay;
+pub mod saved;
+mod stack;
+mod world;
 
-pub use game::{Game, MAX_CATCH_UP_STEPS, STEP_SECONDS};
+pub use api::{declared_fields, type_definitions};
+pub use diorama_script::{Declared, module_path};
+pub use frames::{FrameRate, MAX_CATCH_UP_STEPS};
+pub use game::{Game, STEP_SECONDS, Setup};
+pub use gamepads::Gamepads;
+pub use input::Input;
+pub use players::place_player;
+pub use replay::{Difference, Recording};

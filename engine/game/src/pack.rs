@@ -10,17 +10,17 @@
 use std::{collections::BTreeMap, fs, io, path::Path, sync::Arc};
 
 use diorama_assets::Assets;
-use diorama_project::{FileError, WindowSettings, read_text, read_text_if_present};
+use diorama_project::{Bindings, FileError, PREFAB_SUFFIX, WindowSettings, read_text, read_text_if_present};
 use diorama_scene::{json, text};
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::{Game, Setup, saved::SavedData};
 
 /// Raise it, here and in [`RUNTIME_STAMP`], when an older runtime could not play a new export.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Text in every runtime's binary. Export finds it there without running the file, which may be for another system.
-pub const RUNTIME_STAMP: &str = "(plays Diorama packs of version 1)";
+pub const RUNTIME_STAMP: &str = "(plays Diorama packs of version 2)";
 
 pub const DATA_FOLDER: &str = "data";
 pub const MANIFEST_FILE: &str = diorama_project::GAME_MANIFEST;
@@ -40,6 +40,9 @@ pub struct Manifest {
     /// The runtime's file name, beside the data folder.
     pub executable: String,
     pub window: WindowSettings,
+    /// The path that the scene has in the project.
+    pub scene: String,
+    pub input: Bindings,
     /// The CRC-32 of every other file in the data folder, by its path there.
     pub files: BTreeMap<String, u32>,
 }
@@ -89,11 +92,15 @@ impl Manifest {
 }
 
 /// Checks and starts the exported game in `folder`.
-pub fn open(folder: &Path) -> Result<(Manifest, Game), FileError> {
-    let (manifest, data) = (Manifest::read(folder)?, folder.join(DATA_FOLDER));
+pub fn open(folder: &Path, manifest: &Manifest, seed: u32, saved: SavedData) -> Result<Game, FileError> {
+    let data = folder.join(DATA_FOLDER);
     manifest.verify(&data)?;
     let path = data.join(SCENE_FILE);
     let scene = text::read_scene(&diorama_components::registry(), &read_text(&path)?)
         .map_err(|error| FileError::new(path, error))?;
-    Ok((manifest, Game::new(scene, Arc::new(Assets::new(data.join(ASSETS_FOLDER))))))
+    let assets = manifest.files.keys().filter_map(|path| path.strip_prefix(ASSETS_FOLDER)?.strip_prefix('/'));
+    let prefabs = assets.filter(|path| path.ends_with(PREFAB_SUFFIX)).map(str::to_owned).collect();
+    let setup =
+        Setup { scene_path: manifest.scene.clone(), bindings: manifest.input.clone(), prefabs, seed, saved };
+    Ok(Game::start(scene, Arc::new(Assets::new(data.join(ASSETS_FOLDER))), setup))
 }

@@ -1,6 +1,6 @@
 //! Keeps a simulated body for each enabled `RigidBody`.
 
-use diorama_components::{BodyKind, RigidBody};
+use diorama_components::{Axes, BodyKind, CharacterController, RigidBody};
 use diorama_scene::{Handle, ObjectId, Scene};
 use glam::{Affine3A, Vec3};
 use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
@@ -22,7 +22,10 @@ pub(crate) struct Body {
 
 impl Physics {
     pub(crate) fn update_body(&mut self, scene: &Scene, object: Handle) {
-        let Some(settings) = scene.get::<RigidBody>(object).filter(|_| scene.is_enabled(object)) else {
+        let walker = (scene.get::<CharacterController>(object))
+            .map(|_| RigidBody { kind: BodyKind::Kinematic, ..RigidBody::default() });
+        let Some(settings) = walker.as_ref().or(scene.get(object)).filter(|_| scene.is_enabled(object))
+        else {
             if let Some(body) = self.bodies.remove(&object) {
                 self.world.remove_body(body.simulated);
             }
@@ -31,8 +34,7 @@ impl Physics {
         let (pose, world) = (frame::pose_of(scene, object), scene.world(object));
         let is_new = !self.bodies.contains_key(&object);
         let body = self.bodies.entry(object).or_insert_with(|| {
-            // Without the flag, a fast body passes through thin kinematic floors.
-            let builder = RigidBodyBuilder::new(body_type(settings.kind)).pose(pose).ccd_enabled(true);
+            let builder = RigidBodyBuilder::new(body_type(settings.kind)).pose(pose);
             Body {
                 id: scene.id(object),
                 simulated: self.world.insert_body(builder.user_data(object.index() as u128)),
@@ -46,7 +48,7 @@ impl Physics {
         let is_dynamic =
             |object| scene.get::<RigidBody>(object).is_some_and(|it| it.kind == BodyKind::Dynamic);
         body.depth = scene.ancestors(object).count();
-        body.is_carried = !is_dynamic(object) && scene.ancestors(object).any(is_dynamic);
+        body.is_carried = settings.kind != BodyKind::Dynamic && scene.ancestors(object).any(is_dynamic);
 
         let simulated = &mut self.world.bodies[body.simulated];
         if is_new || body.settings != *settings {
@@ -89,10 +91,16 @@ fn configure(simulated: &mut rapier3d::prelude::RigidBody, settings: &RigidBody)
     simulated.set_gravity_scale(settings.gravity_scale.clamp(-1e4, 1e4), true);
     simulated.set_linear_damping(settings.linear_damping.clamp(0.0, 1e6));
     simulated.set_angular_damping(settings.angular_damping.clamp(0.0, 1e6));
+    let is_free = |frozen: Axes| (!frozen.x, !frozen.y, !frozen.z);
+    let (x, y, z) = is_free(settings.freeze_position);
+    simulated.set_enabled_translations(x, y, z, true);
+    let (x, y, z) = is_free(settings.freeze_rotation);
+    simulated.set_enabled_rotations(x, y, z, true);
+    simulated.enable_ccd(settings.continuous);
     simulated.wake_up(true);
 }
 
-fn body_type(kind: BodyKind) -> RigidBodyType {
+pub(crate) fn body_type(kind: BodyKind) -> RigidBodyType {
     match kind {
         BodyKind::Dynamic => RigidBodyType::Dynamic,
         BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,

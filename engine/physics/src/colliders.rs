@@ -3,15 +3,15 @@
 use diorama_components::{BodyKind, Collider};
 use diorama_scene::{Handle, ObjectId, Scene};
 use rapier3d::prelude::{
-    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, PairFilterContext, PhysicsHooks,
-    Pose, SolverFlags,
+    ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
+    InteractionGroups, PairFilterContext, PhysicsHooks, Pose, SolverFlags,
 };
 
-use crate::{Physics, frame, shapes::Recipe};
+use crate::{Physics, frame, problems::Problem, shapes::Recipe};
 
 pub(crate) struct Solid {
     pub id: ObjectId,
-    simulated: ColliderHandle,
+    pub simulated: ColliderHandle,
     recipe: Recipe,
 }
 
@@ -40,13 +40,14 @@ impl Physics {
 
         // Contacts remember their friction, so a new surface takes a new collider.
         let (friction, bounce) = (settings.friction.clamp(0.0, 1e3), settings.bounce.clamp(0.0, 1.0));
+        let groups = self.groups(scene, object, &settings.layer, &settings.ignores);
         let reusable = self.solids.get(&object).filter(|solid| {
-            let current = self
-                .world
-                .colliders
-                .get(solid.simulated)
-                .map(|it| (it.parent(), it.friction(), it.restitution()));
-            !models_changed && solid.recipe == recipe && current == Some((parent, friction, bounce))
+            let current = self.world.colliders.get(solid.simulated).map(|it| {
+                (it.parent(), it.friction(), it.restitution(), it.is_sensor(), it.collision_groups())
+            });
+            !models_changed
+                && solid.recipe == recipe
+                && current == Some((parent, friction, bounce, settings.trigger, groups))
         });
         let handle = match reusable {
             Some(solid) => solid.simulated,
@@ -57,6 +58,15 @@ impl Physics {
                 let builder = ColliderBuilder::new(shape)
                     .position(pose)
                     .density(0.0)
+                    .user_data(scene.id(object).bits().into())
+                    .sensor(settings.trigger)
+                    .collision_groups(groups)
+                    .active_events(ActiveEvents::COLLISION_EVENTS)
+                    .active_collision_types(match settings.trigger {
+                        // A trigger also notices characters and other kinematic bodies.
+                        true => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
+                        false => ActiveCollisionTypes::default(),
+                    })
                     .friction(friction)
                     .restitution(bounce)
                     // Ice is slippery, and a ball bounces, whatever they meet.
@@ -68,6 +78,7 @@ impl Physics {
             }
         };
 
+        self.unindexed.push(handle);
         let simulated = &mut self.world.colliders[handle];
         match simulated.position_wrt_parent() {
             // Moving a whole body changes this pose only by rounding, which should not disturb its contacts.
@@ -82,11 +93,29 @@ impl Physics {
         });
     }
 
+    pub(crate) fn groups(
+        &mut self,
+        scene: &Scene,
+        object: Handle,
+        layer: &str,
+        ignored: &[String],
+    ) -> InteractionGroups {
+        self.layers.groups(layer, ignored).unwrap_or_else(|| {
+            self.problems.report(scene, object, Problem::TooManyLayers);
+            InteractionGroups::all()
+        })
+    }
+
     fn remove_solid(&mut self, object: Handle) {
         if let Some(solid) = self.solids.remove(&object) {
             self.world.remove_collider(solid.simulated);
         }
     }
+}
+
+/// The object that a simulated collider belongs to.
+pub(crate) fn owner_id(collider: &rapier3d::prelude::Collider) -> ObjectId {
+    ObjectId::from_bits(collider.user_data as u64)
 }
 
 fn is_near(a: &Pose, b: &Pose, tolerance: f32) -> bool {

@@ -1,73 +1,123 @@
 //! Reads the scene's change list, and brings the objects that it names up to date.
 
-use diorama_components::{Collider, Model, RigidBody};
-use diorama_scene::{Change, ChangeKind, Handle, ObjectId, Scene};
+use diorama_components::{CharacterController, Collider, Joint, Model, PhysicsSettings, RigidBody};
+use diorama_scene::{Change, ChangeKind, ComponentId, Handle, ObjectId, Scene};
 use rustc_hash::FxHashSet;
 
-use crate::Physics;
+use crate::{GRAVITY, Physics};
+
+/// The components that physics reads.
+struct Kinds {
+    bodies: [Option<ComponentId>; 2],
+    collider: Option<ComponentId>,
+    model: Option<ComponentId>,
+    /// Those that concern more than their own object.
+    shared: [Option<ComponentId>; 2],
+}
 
 impl Physics {
     pub(crate) fn follow(&mut self, scene: &Scene) {
         let mut changed = std::mem::take(&mut self.outdated);
         let models_changed = self.shapes.drop_if_stale();
-        match scene.changes_since(self.cursor).filter(|_| !models_changed) {
-            Some(changes) => list_affected(scene, changes, &mut changed),
+        let unread = std::mem::take(&mut self.unread);
+        if changed.is_empty() && unread.is_empty() && !models_changed && self.cursor == scene.cursor() {
+            return;
+        }
+        let registry = scene.registry();
+        let kinds = Kinds {
+            bodies: [registry.id_of::<RigidBody>(), registry.id_of::<CharacterController>()],
+            collider: registry.id_of::<Collider>(),
+            model: registry.id_of::<Model>(),
+            shared: [registry.id_of::<Joint>(), registry.id_of::<PhysicsSettings>()],
+        };
+        let own_kinds = [kinds.collider, kinds.bodies[0], kinds.bodies[1]];
+        let is_rearranged = match scene.changes_since(self.cursor).filter(|_| !models_changed) {
+            Some(changes) => list_affected(scene, &kinds, unread.iter().chain(changes), &mut changed),
             None => {
                 changed.extend(self.bodies.keys().chain(self.solids.keys()));
-                changed.extend(scene.iter::<RigidBody>().map(|(object, _)| object));
-                changed.extend(scene.iter::<Collider>().map(|(object, _)| object));
+                changed.extend(own_kinds.into_iter().flatten().flat_map(|kind| scene.owners(kind)));
                 self.shapes.preload(scene);
+                true
             }
-        }
+        };
         self.cursor = scene.cursor();
 
+        // An object that is in the simulation may have been deleted.
+        let id_if_physical =
+            |object: Handle| match own_kinds.into_iter().flatten().any(|it| scene.has(object, it)) {
+                true => Some(scene.id(object)),
+                false => self
+                    .bodies
+                    .get(&object)
+                    .map(|body| body.id)
+                    .or_else(|| Some(self.solids.get(&object)?.id)),
+            };
         let mut changed: Vec<(ObjectId, bool, Handle)> = (changed.into_iter())
-            .filter_map(|object| Some((self.id_if_physical(scene, object)?, scene.is_alive(object), object)))
+            .filter_map(|object| Some((id_if_physical(object)?, scene.is_alive(object), object)))
             .collect();
         changed.sort_unstable();
         changed.dedup();
-        for &(.., object) in &changed {
+        for &(id, _, object) in &changed {
             self.update_body(scene, object);
+            if self.bodies.contains_key(&object) || self.characters.contains_key(&id) {
+                self.update_character(scene, id);
+            }
         }
         for &(.., object) in &changed {
             self.update_solid(scene, object, models_changed);
         }
+        if is_rearranged {
+            self.update_joints(scene);
+            self.update_gravity(scene);
+        }
         self.shapes.drop_unused();
     }
 
-    /// The id of an object that is in the simulation or may belong there. It may have been deleted.
-    fn id_if_physical(&self, scene: &Scene, object: Handle) -> Option<ObjectId> {
-        if scene.get::<Collider>(object).is_some() || scene.get::<RigidBody>(object).is_some() {
-            return Some(scene.id(object));
+    fn update_gravity(&mut self, scene: &Scene) {
+        let active = scene.iter::<PhysicsSettings>().filter(|(object, _)| scene.is_enabled(*object));
+        let first = active.min_by(|a, b| scene.cmp_tree_order(a.0, b.0));
+        let gravity = first.map_or(GRAVITY, |(_, settings)| settings.gravity.map(|it| it.clamp(-1e4, 1e4)));
+        if std::mem::replace(&mut self.world.gravity, gravity) != gravity {
+            self.world.wake_up_all(true);
         }
-        self.bodies.get(&object).map(|body| body.id).or_else(|| Some(self.solids.get(&object)?.id))
     }
 }
 
-fn list_affected(scene: &Scene, changes: &[Change], affected: &mut Vec<Handle>) {
-    let registry = scene.registry();
-    let (body, shape) =
-        (registry.id_of::<RigidBody>(), [registry.id_of::<Collider>(), registry.id_of::<Model>()]);
-    let mut regrouped = FxHashSet::default();
+/// Says whether joints or gravity may have changed too.
+fn list_affected<'a>(
+    scene: &Scene,
+    kinds: &Kinds,
+    changes: impl Iterator<Item = &'a Change>,
+    affected: &mut Vec<Handle>,
+) -> bool {
+    let (mut regrouped, mut is_rearranged) = (FxHashSet::default(), false);
     for &Change { handle, kind } in changes {
         // These decide which body the colliders further down belong to.
         let reaches_descendants = match kind {
-            ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Placed | ChangeKind::Toggled => false,
+            ChangeKind::Placed => false,
+            ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Toggled => {
+                is_rearranged = true;
+                false
+            }
             ChangeKind::Moved => true,
             ChangeKind::Labelled => continue,
             ChangeKind::ComponentAdded(id)
             | ChangeKind::ComponentChanged(id)
             | ChangeKind::ComponentRemoved(id) => {
-                if Some(id) != body && !shape.contains(&Some(id)) {
+                let is_body = kinds.bodies.contains(&Some(id));
+                is_rearranged |= kinds.shared.contains(&Some(id));
+                if !is_body && Some(id) != kinds.collider && Some(id) != kinds.model {
                     continue;
                 }
-                Some(id) == body
+                is_body
             }
         };
+        is_rearranged |= reaches_descendants;
         if !reaches_descendants || !scene.is_alive(handle) {
             affected.push(handle);
         } else if !regrouped.contains(&handle) {
             affected.extend(scene.subtree(handle).filter(|&object| regrouped.insert(object)));
         }
     }
+    is_rearranged
 }

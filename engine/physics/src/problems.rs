@@ -9,6 +9,8 @@ pub(crate) enum Problem {
     FlatParent,
     NoHull,
     NoTriangles,
+    TooManyLayers,
+    LooseJoint,
 }
 
 impl Problem {
@@ -24,6 +26,12 @@ impl Problem {
             Self::FlatParent => "cannot move while an ancestor has a scale of zero. Change that scale",
             Self::NoHull => "has a model that encloses no space, so a box stands in for its convex collider",
             Self::NoTriangles => "has a model without triangles, so a box stands in for its mesh collider",
+            Self::TooManyLayers => {
+                "names a 33rd collision layer, so it meets everything. Use at most 32 names"
+            }
+            Self::LooseJoint => {
+                "has a joint that ties nothing. It needs a RigidBody, and another object that exists"
+            }
         }
     }
 }

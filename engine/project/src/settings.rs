@@ -4,7 +4,7 @@ use diorama_config::ConfigFile;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{FileError, read_text};
+use crate::{Bindings, FileError, read_text};
 
 pub const SETTINGS_FILE: &str = "project.json";
 pub(crate) const SCHEMA_FILE: &str = ".diorama/project.schema.json";
@@ -23,6 +23,8 @@ pub struct Settings {
     pub window: WindowSettings,
     /// The tags offered for objects, besides those already in use.
     pub tags: Vec<String>,
+    /// The game's actions, each with its keys and buttons. Naming a built-in action, such as jump, binds it anew.
+    pub input: Bindings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +36,13 @@ pub struct WindowSettings {
     /// The height that the window starts with.
     #[schemars(range(min = 120, max = 8192), extend("unit" = "px"))]
     pub height: u32,
+    /// Whether frames wait for the display, so that they never tear.
+    pub vsync: bool,
+    /// The most frames a second; 0 for no limit.
+    #[schemars(range(max = 1000))]
+    pub frame_limit: u32,
+    /// Whether the window's title shows the frames a second.
+    pub show_fps: bool,
 }
 
 impl Default for Settings {
@@ -44,13 +53,14 @@ impl Default for Settings {
             main_scene: "scenes/main.scene.json".into(),
             window: WindowSettings::default(),
             tags: Vec::new(),
+            input: Bindings::new(),
         }
     }
 }
 
 impl Default for WindowSettings {
     fn default() -> Self {
-        WindowSettings { width: 1280, height: 720 }
+        WindowSettings { width: 1280, height: 720, vsync: true, frame_limit: 0, show_fps: false }
     }
 }
 

@@ -50,6 +50,16 @@ pub enum Reference {
     Object,
 }
 
+impl Reference {
+    /// In a value that has no description, such as a script's field, a reference is an object with this one key.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Reference::Asset => "$asset",
+            Reference::Object => "$object",
+        }
+    }
+}
+
 impl Field {
     pub fn of<T: JsonSchema>(name: &str) -> Field {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
@@ -206,6 +216,7 @@ impl Field {
     pub fn holds(&self, reference: Reference) -> bool {
         match &self.kind {
             FieldKind::Reference(kind) => *kind == reference,
+            FieldKind::Any => true,
             FieldKind::List(inner) | FieldKind::Map(inner) => inner.holds(reference),
             _ => self.fields().iter().any(|field| field.holds(reference)),
         }
@@ -220,6 +231,17 @@ impl Field {
     ) {
         match (&self.kind, value) {
             (FieldKind::Reference(kind), Value::String(target)) if *kind == reference => visit(target),
+            (FieldKind::Any, Value::Array(items)) => {
+                items.iter_mut().for_each(|value| self.visit_references(value, reference, visit));
+            }
+            (FieldKind::Any, Value::Object(members)) => {
+                for (key, value) in members {
+                    match value {
+                        Value::String(target) if key == reference.tag() => visit(target),
+                        value => self.visit_references(value, reference, visit),
+                    }
+                }
+            }
             (FieldKind::List(item), Value::Array(items)) => {
                 items.iter_mut().for_each(|value| item.visit_references(value, reference, visit));
             }

@@ -29,8 +29,13 @@ impl ObjectId {
         ObjectId(scramble(u64::from(gain) << 32 | u64::from(shift), UNSCRAMBLE) ^ NEUTRAL)
     }
 
-    pub(crate) fn bits(self) -> u64 {
+    pub fn bits(self) -> u64 {
         self.0
+    }
+
+    /// Every 64 bits are a valid id.
+    pub const fn from_bits(bits: u64) -> ObjectId {
+        ObjectId(bits)
     }
 
     pub(crate) fn text(self) -> CompactString {

@@ -94,6 +94,9 @@ impl Workspace {
         if touched.iter().any(|path| !diorama_project::is_scene_or_prefab(path)) {
             self.assets.forget_where(|file| touched.contains(file));
         }
+        if touched.iter().any(|path| path.ends_with(diorama_project::SCRIPT_SUFFIX)) {
+            self.reload_scripts();
+        }
         self.repair_outside_moves(&before, &after);
         self.catch_up();
         None

@@ -31,8 +31,31 @@ fn the_defaults_are_those_of_the_format() {
             "kind": "point", "color": [1, 1, 1, 1], "intensity": 1, "range": 15, "cone_degrees": 60, "cone_fade": 0.2,
         },
         "Camera": {"fov_degrees": 60, "near": 0.1, "far": 1000, "priority": 0, "look_at": null},
-        "Collider": {"shape": "box", "size": null, "offset": [0, 0, 0], "friction": 0.5, "bounce": 0},
-        "RigidBody": {"kind": "dynamic", "mass": 1, "gravity_scale": 1, "linear_damping": 0, "angular_damping": 0.05},
+        "Collider": {
+            "shape": "box", "size": null, "offset": [0, 0, 0], "friction": 0.5, "bounce": 0,
+            "trigger": false, "layer": "default", "ignores": [],
+        },
+        "RigidBody": {
+            "kind": "dynamic", "mass": 1, "gravity_scale": 1, "linear_damping": 0, "angular_damping": 0.05,
+            "freeze_position": {"x": false, "y": false, "z": false},
+            "freeze_rotation": {"x": false, "y": false, "z": false}, "continuous": true,
+        },
+        "Joint": {
+            "kind": "fixed", "other": null, "anchor": [0, 0, 0], "axis": [0, 1, 0], "limits": null, "motor_speed": null,
+        },
+        "CharacterController": {
+            "height": 1.8, "radius": 0.35, "step_height": 0.35, "max_slope_degrees": 46, "mass": 70, "layer": "default",
+        },
+        "PhysicsSettings": {"gravity": [0, -9.81, 0]},
+        "Player": {"view": "first_person", "speed": 4, "run_speed": 7, "jump_height": 1.1, "look_sensitivity": 0.12},
+        "FollowCamera": {"target": null, "distance": 5, "height": 1.5},
+        "Scripts": {"attached": {}},
+        "AudioSource": {
+            "clip": null, "autoplay": true, "volume": 1, "pitch": 1, "looping": false, "positional": true,
+            "range": 30, "bus": "effects",
+        },
+        "AudioListener": {"volume": 1},
+        "Music": {"playlist": [], "volume": 1, "crossfade": 2, "repeats": true, "bus": "music"},
     });
     // As text, since files also keep this order.
     assert_eq!(defaults.to_string(), expected.to_string());

@@ -46,8 +46,11 @@ impl Project {
     pub fn export(&self, name: &str, scene: &Scene) -> Result<Exported, ExportError> {
         export_game(&Export {
             name,
-            window: diorama_project::WindowSettings { width: 640, height: 480 },
+            window: diorama_project::WindowSettings { width: 640, height: 480, ..Default::default() },
+            input: &Default::default(),
             scene,
+            scene_path: "main.scene.json",
+            project_files: &[],
             assets: &Assets::new(self.path("project")),
             project_root: &self.path("project"),
             out: &self.path("out"),

@@ -1,3 +1,7 @@
+mod replay;
+mod run;
+mod scripts;
+
 use std::{sync::Arc, time::Duration};
 
 use diorama_assets::Assets;

@@ -1,6 +1,9 @@
+mod characters;
+mod contacts;
 mod corpus;
 mod edits;
 mod hierarchy;
+mod joints;
 mod motion;
 mod run;
 mod shapes;

@@ -15,7 +15,7 @@ fn open(bytes: &[u8]) -> Result<Project, FileError> {
 fn encodings_and_line_ends_do_not_matter() {
     let text =
         "{\n  // Ours.\n  \"tags\": [\"ajtó\"],\n  \"name\": \"Új\",\n  \"window\": {\"width\": 800},\n}\n";
-    let window = WindowSettings { width: 800, height: 720 };
+    let window = WindowSettings { width: 800, ..WindowSettings::default() };
     let expected = Settings { name: "Új".into(), tags: vec!["ajtó".into()], window, ..Settings::default() };
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();

@@ -1,6 +1,7 @@
 //! The scene's storage, and every way to read it. Writes are in `write`, invariants in `check`.
 
 mod check;
+mod live;
 mod write;
 
 use std::{any::Any, cmp::Ordering, sync::Arc};

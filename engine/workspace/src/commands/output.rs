@@ -96,7 +96,10 @@ impl Export {
             let exported = diorama_export::export_game(&diorama_export::Export {
                 name: &project.settings.name,
                 window: project.settings.window,
+                input: &project.settings.input,
                 scene: &scene,
+                scene_path: &path,
+                project_files: &project.files(),
                 assets: &assets,
                 project_root: project.root(),
                 out: &self.out,

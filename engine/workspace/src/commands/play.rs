@@ -1,20 +1,27 @@
-use diorama_commands::History;
-use diorama_game::Game;
+use std::collections::BTreeMap;
+
+use diorama_scene::suggest;
+use glam::Vec3;
 
 use super::prelude::*;
-use crate::workspace::Play;
+use crate::{LastRun, Role};
 
 pub(super) fn register(table: &mut Table) {
-    table.add::<Start>().add::<Step>().add::<Stop>();
-}
-
-fn not_playing() -> diorama_commands::CommandError {
-    refuse("the game is not running: start it with play.start")
+    table.add::<Start>().add::<Step>().add::<Input>().add::<Seek>().add::<Reset>().add::<Stop>();
 }
 
 /// Start the game on a copy of the scene. Until it stops, reads and edits reach only that copy.
-#[derive(Deserialize, JsonSchema)]
-pub struct Start {}
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Start {
+    /// The seed of the scripts' random numbers. If left out, 0 without an editor and a new one in the editor.
+    pub seed: Option<u32>,
+    /// Where the player's eyes start. A scene with no player gets one.
+    #[schemars(with = "Option<[f32; 3]>", extend("unit" = "m"))]
+    pub eye: Option<Vec3>,
+    /// With an eye, what the player looks at; the origin if left out.
+    #[schemars(with = "Option<[f32; 3]>", extend("unit" = "m"))]
+    pub target: Option<Vec3>,
+}
 
 impl Command<Workspace> for Start {
     const NAME: &'static str = "play.start";
@@ -26,10 +33,12 @@ impl Command<Workspace> for Start {
             return Err(refuse("the game is already running"));
         }
         workspace.commit_step()?;
-        let mut copy = workspace.scene()?.snapshot();
-        copy.dissolve_instances();
-        workspace.play =
-            Some(Play { game: Game::new(copy, workspace.assets.clone()), history: History::default() });
+        let mut play = workspace.new_play(self.seed)?;
+        if let Some(eye) = self.eye {
+            let forward = (self.target.unwrap_or_default() - eye).try_normalize().unwrap_or(Vec3::NEG_Z);
+            diorama_game::place_player(play.game.scene_mut(), eye, forward)?;
+        }
+        workspace.begin_play(play);
         Ok(Done {})
     }
 }
@@ -48,13 +57,91 @@ impl Command<Workspace> for Step {
     type Output = Done;
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
-        let game = &mut workspace.play.as_mut().ok_or_else(not_playing)?.game;
+        // An editor's watcher does this when a file is saved.
+        if workspace.role == Role::Headless {
+            workspace.reload_scripts();
+        }
+        let game = &mut workspace.play_mut()?.game;
         (0..self.steps.unwrap_or(1)).for_each(|_| game.step());
         Ok(Done {})
     }
 }
 
-/// Stop the game. The scene is exactly as it was before.
+/// Press or release actions of the running game, and turn its view, as a player would.
+#[derive(Deserialize, JsonSchema)]
+pub struct Input {
+    /// How far each action is pressed from now on: 1 is held, and 0 is released.
+    #[serde(default)]
+    pub actions: BTreeMap<String, f32>,
+    /// How far to turn the view to the left, and up.
+    #[schemars(extend("unit" = "°"))]
+    pub turn: Option<[f32; 2]>,
+}
+
+impl Command<Workspace> for Input {
+    const NAME: &'static str = "play.input";
+    const ACCESS: Access = Access::Read;
+    type Output = Done;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+        let input = workspace.play_mut()?.game.input_mut();
+        if let Some(unknown) = self.actions.keys().find(|&name| !input.actions().any(|known| known == name)) {
+            return Err(refuse(format!(
+                "there is no action \"{unknown}\"{}",
+                suggest(unknown, input.actions())
+            )));
+        }
+        self.actions.iter().for_each(|(action, value)| _ = input.set_action(action, *value));
+        input.turn(self.turn.unwrap_or_default());
+        Ok(Done {})
+    }
+}
+
+/// Put the running game as it was after an earlier step, or a later one that it has played. Playing on from there replaces the steps that followed.
+#[derive(Deserialize, JsonSchema)]
+pub struct Seek {
+    /// 0 is the start.
+    pub step: u64,
+}
+
+impl Command<Workspace> for Seek {
+    const NAME: &'static str = "play.seek";
+    const ACCESS: Access = Access::Read;
+    type Output = Done;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+        let (first, last) = workspace.play_mut()?.game.timeline().into_inner();
+        if !(first..=last).contains(&self.step) {
+            return Err(refuse(format!("the run has only the steps from {first} to {last}")));
+        }
+        workspace.cancel_step();
+        let play = workspace.play_mut()?;
+        play.forget_history();
+        play.game.seek(self.step);
+        Ok(Done {})
+    }
+}
+
+/// Start the running game again from the scene as it is authored.
+#[derive(Deserialize, JsonSchema)]
+pub struct Reset {}
+
+impl Command<Workspace> for Reset {
+    const NAME: &'static str = "play.reset";
+    const ACCESS: Access = Access::Read;
+    type Output = Done;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Done> {
+        workspace.play_mut()?;
+        let mut play = workspace.new_play(None)?;
+        Stop {}.run(workspace)?;
+        play.earlier_edits = workspace.last_run.take().map(|run| run.edits).unwrap_or_default();
+        workspace.begin_play(play);
+        Ok(Done {})
+    }
+}
+
+/// Stop the game. The scene is exactly as it was before; play.keep brings changes over.
 #[derive(Deserialize, JsonSchema)]
 pub struct Stop {}
 
@@ -64,9 +151,16 @@ impl Command<Workspace> for Stop {
     type Output = Done;
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
-        workspace.play.as_ref().ok_or_else(not_playing)?;
+        workspace.play_mut()?;
         workspace.cancel_step();
-        workspace.play = None;
+        let play = workspace.play_mut()?;
+        let scene = play.game.scene().snapshot();
+        play.forget_history();
+        play.game.stop();
+        workspace.hear_game();
+        let path = workspace.current.clone();
+        workspace.last_run =
+            workspace.play.take().map(|play| LastRun { path, scene, edits: play.earlier_edits });
         Ok(Done {})
     }
 }

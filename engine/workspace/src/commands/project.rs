@@ -64,6 +64,15 @@ impl Command<Workspace> for Check {
                 }
             }
         }
+        let mut scripts = std::collections::BTreeSet::new();
+        for document in workspace.documents.values() {
+            let attached = document.scene().iter::<diorama_components::Scripts>().flat_map(|(_, it)| it.attached.values());
+            scripts.extend(attached.map(|it| it.source.as_str()).filter(|path| files.problem_with(path).is_none()));
+        }
+        for script in scripts {
+            let cause = diorama_game::declared_fields(&assets, script).err();
+            problems.extend(cause.map(|cause| in_file(script, error("check.broken_script", cause))));
+        }
         let errors = problems.iter().filter(|finding| finding.problem.level == Level::Error).count();
         Ok(Report { warnings: problems.len() - errors, errors, problems })
     }

@@ -1,0 +1,77 @@
+//! Finds the project files that scripts may load, from the strings in their text.
+
+use std::collections::BTreeSet;
+
+use diorama_assets::{Assets, paths};
+use diorama_components::Scripts;
+use diorama_project::{PREFAB_SUFFIX, REPLAY_SUFFIX, SCRIPT_SUFFIX, is_scene_or_prefab};
+use diorama_scene::{Handle, Reference, Scene, text};
+
+/// The scene's scripts, what their fields and strings name, and all that those name in turn.
+/// `project_files` are sorted.
+pub(crate) fn references(scene: &Scene, assets: &Assets, project_files: &[String]) -> BTreeSet<String> {
+    let (mut found, mut pending) = (BTreeSet::new(), Vec::new());
+    if let Some(kind) = scene.registry().id_of::<Scripts>() {
+        for mut scripts in scene.owners(kind).filter_map(|object| scene.component_json(object, kind)) {
+            let shape = &scene.registry().get(kind).shape;
+            shape.visit_references(&mut scripts, Reference::Asset, &mut |path| pending.push(path.clone()));
+        }
+    }
+    while let Some(path) = pending.pop() {
+        if path.is_empty() || path.starts_with("builtin:") || !found.insert(path.clone()) {
+            continue;
+        }
+        // One that cannot be read is reported when it is copied.
+        let read = || {
+            assets
+                .source()
+                .read(&paths::normalize(&path)?)
+                .ok()
+                .map(|it| String::from_utf8_lossy(&it).into_owned())
+        };
+        if is_scene_or_prefab(&path) {
+            let other = read().and_then(|text| {
+                text::read_scene(scene.registry(), text.trim_start_matches('\u{feff}')).ok()
+            });
+            other.iter().for_each(|other| {
+                other.handles().for_each(|object| list_assets(other, object, &mut pending))
+            });
+        } else if path.ends_with(SCRIPT_SUFFIX) || path.ends_with(".json") {
+            pending.extend(named_in(&read().unwrap_or_default(), &path, project_files));
+        }
+    }
+    found
+}
+
+fn list_assets(scene: &Scene, object: Handle, paths: &mut Vec<String>) {
+    paths.extend(scene.link(object).map(|link| link.prefab.as_str().to_owned()));
+    scene
+        .body(object)
+        .visit_references(scene.registry(), Reference::Asset, &mut |path| paths.push(path.clone()));
+}
+
+/// A string names the file of that path, a module, or with a `/` in it every file whose path starts so.
+fn named_in(text: &str, own_path: &str, files: &[String]) -> Vec<String> {
+    let starting_with = |start: &str| {
+        let first = files.partition_point(|file| file.as_str() < start);
+        let count = files[first..].iter().take_while(|file| file.starts_with(start)).count();
+        files[first..first + count].iter().filter(|file| !file.ends_with(REPLAY_SUFFIX)).cloned()
+    };
+    let exists = |path: &String| files.binary_search(path).is_ok();
+    let mut named = Vec::new();
+    if text.contains("prefabs.list") {
+        named.extend(files.iter().filter(|file| file.ends_with(PREFAB_SUFFIX)).cloned());
+    }
+    // Taking what lies between any two quotes needs no parser, and at worst ships a file that a comment names.
+    for string in text.split(['"', '\'', '`', '\n']).filter(|string| !string.is_empty()) {
+        let start = string.split(['{', '%']).next().unwrap_or_default();
+        let module = diorama_game::module_path(own_path, string).filter(exists);
+        if exists(&paths::file_of(string).to_owned()) {
+            named.push(string.to_owned());
+        } else if module.is_none() && start.contains('/') {
+            named.extend(starting_with(start));
+        }
+        named.extend(module);
+    }
+    named
+}

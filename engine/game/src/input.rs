@@ -1,0 +1,144 @@
+//! Turns keys, buttons and sticks, which change at any moment, into what enters each step.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use diorama_project::{Bindings, Control};
+use diorama_scene::{Edit, ObjectId};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// More presses than this between two steps are a stalled game, and not worth acting out later.
+const MAX_EDGES: usize = 8;
+
+/// All that enters one step from outside, and so all that a recording has to hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct StepInput {
+    /// The actions that changed, each from 0 to 1.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub actions: BTreeMap<String, f32>,
+    /// How far the look direction turned, in degrees to the left and up.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub turn: Vec2,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub mouse: Vec2,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Edit>,
+    /// The objects that the editor holds still, if that changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held: Option<Vec<ObjectId>>,
+}
+
+fn is_zero(vector: &Vec2) -> bool {
+    *vector == Vec2::ZERO
+}
+
+pub(crate) fn is_held(value: f32) -> bool {
+    value >= 0.5
+}
+
+#[derive(Default)]
+pub struct Input {
+    bindings: Bindings,
+    controls: BTreeMap<Control, f32>,
+    /// The values that each action has had since the last step, one for each press or release. The last is current.
+    waiting: BTreeMap<String, VecDeque<f32>>,
+    pub(crate) turn: Vec2,
+    mouse: Vec2,
+    /// The mouse movement that has not yet become a turn.
+    pub(crate) unturned: Vec2,
+}
+
+impl Input {
+    pub(crate) fn new(bindings: Bindings) -> Input {
+        let waiting = bindings.keys().map(|action| (action.clone(), [0.0].into())).collect();
+        Input { bindings, waiting, ..Input::default() }
+    }
+
+    /// Whether some action uses the key or button of this name.
+    pub fn binds(&self, control: &str) -> bool {
+        Control::named(control)
+            .is_some_and(|control| self.bindings.values().flatten().any(|it| *it == control))
+    }
+
+    /// Sets how far a key, button or stick is pressed, from 0 to 1. A name that no control has is passed over.
+    pub fn set(&mut self, control: &str, value: f32) {
+        let Some(control) = Control::named(control) else { return };
+        self.controls.insert(control, value);
+        let bound = self.bindings.iter().filter(|(_, controls)| controls.contains(&control));
+        let strongest = |controls: &[Control]| {
+            controls.iter().filter_map(|it| self.controls.get(it).copied()).fold(0.0, f32::max)
+        };
+        let values: Vec<_> = bound.map(|(action, controls)| (action.clone(), strongest(controls))).collect();
+        values.iter().for_each(|(action, value)| _ = self.set_action(action, *value));
+    }
+
+    /// A press and its release, as for a notch of the wheel.
+    pub fn tap(&mut self, control: &str) {
+        self.set(control, 1.0);
+        self.set(control, 0.0);
+    }
+
+    /// Sets an action as its controls would. Says whether there is such an action.
+    pub fn set_action(&mut self, action: &str, value: f32) -> bool {
+        let Some(values) = self.waiting.get_mut(action) else { return false };
+        let value = if value > 0.0 { value.min(1.0) } else { 0.0 };
+        match values.back_mut() {
+            Some(last) if is_held(*last) == is_held(value) => *last = value,
+            _ => values.push_back(value),
+        }
+        if values.len() > MAX_EDGES {
+            values.drain(1..3);
+        }
+        true
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &str> {
+        self.bindings.keys().map(String::as_str)
+    }
+
+    pub(crate) fn action(&self, action: &str) -> f32 {
+        self.waiting.get(action).and_then(VecDeque::back).copied().unwrap_or_default()
+    }
+
+    /// In points, to the right and down.
+    pub fn move_mouse(&mut self, movement: [f32; 2]) {
+        let movement = Some(Vec2::from(movement)).filter(|it| it.is_finite()).unwrap_or_default();
+        self.mouse += movement;
+        self.unturned += movement;
+    }
+
+    /// Turns the look direction, in degrees to the left and up.
+    pub fn turn(&mut self, degrees: [f32; 2]) {
+        self.turn += Some(Vec2::from(degrees)).filter(|it| it.is_finite()).unwrap_or_default();
+    }
+
+    /// For when the game loses the keyboard, and would never hear of the releases.
+    pub fn release_keys(&mut self) {
+        let held = self
+            .controls
+            .iter()
+            .filter(|(control, value)| **value > 0.0 && !control.name().starts_with("pad_"));
+        held.map(|(control, _)| control.name())
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|name| self.set(name, 0.0));
+    }
+
+    /// One press or release of each action at most, so that a tap within a frame is held for a step.
+    /// `known` is the actions as the last step had them.
+    pub(crate) fn take_step(&mut self, known: &BTreeMap<String, f32>) -> StepInput {
+        let mut actions = BTreeMap::new();
+        for (action, values) in &mut self.waiting {
+            // The first is the value that the last step took.
+            if values.len() > 1 {
+                values.pop_front();
+            }
+            if values[0] != known.get(action).copied().unwrap_or_default() {
+                actions.insert(action.clone(), values[0]);
+            }
+        }
+        let (turn, mouse) = (std::mem::take(&mut self.turn), std::mem::take(&mut self.mouse));
+        StepInput { actions, turn, mouse, ..StepInput::default() }
+    }
+}

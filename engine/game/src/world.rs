@@ -1,0 +1,131 @@
+//! All that a step changes, and so all that scripts can reach.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use diorama_assets::Assets;
+use diorama_audio::Cue;
+use diorama_physics::Physics;
+use diorama_scene::{ComponentId, ObjectId, Scene};
+use diorama_script::{Arguments, Data, Host};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{api, input::StepInput, library::Library, players, saved::SavedData, stack::StackChange};
+
+/// One scene of the stack.
+pub(crate) struct Level {
+    pub path: String,
+    pub scene: Scene,
+    pub physics: Physics,
+    /// Degrees to the left of −Z and above the horizon. The first step takes it from the scene.
+    pub look: Option<Vec2>,
+}
+
+impl Level {
+    pub fn new(path: &str, scene: Scene, assets: &Arc<Assets>) -> Level {
+        Level { path: path.to_owned(), physics: Physics::new(&scene, assets.clone()), scene, look: None }
+    }
+}
+
+/// What outlasts any one scene.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Progress {
+    pub steps: u64,
+    /// How many ids scripts have drawn.
+    pub spawned: u64,
+    /// How far each held action is pressed.
+    pub actions: BTreeMap<String, f32>,
+    pub held: Vec<ObjectId>,
+    pub wants_mouse: Option<bool>,
+    /// The volumes that scripts have set.
+    pub buses: BTreeMap<String, f32>,
+    pub saved: SavedData,
+}
+
+pub(crate) struct World {
+    pub level: Level,
+    pub progress: Progress,
+    pub library: Arc<Library>,
+    /// The actions that this step changed, as they were before it.
+    pub actions_before: BTreeMap<String, f32>,
+    pub mouse: Vec2,
+    /// Objects, or single components of them, that go at the end of the step.
+    pub doomed: Vec<(ObjectId, Option<ComponentId>)>,
+    pub stack_changes: Vec<StackChange>,
+    /// How many scenes the stack will hold after those changes.
+    pub depth: usize,
+    pub cues: Vec<Cue>,
+    pub has_quit: bool,
+}
+
+impl World {
+    pub fn new(level: Level, progress: Progress, library: Arc<Library>) -> World {
+        World {
+            level,
+            progress,
+            library,
+            actions_before: BTreeMap::new(),
+            mouse: Vec2::ZERO,
+            doomed: Vec::new(),
+            stack_changes: Vec::new(),
+            depth: 1,
+            cues: Vec::new(),
+            has_quit: false,
+        }
+    }
+
+    pub fn begin_step(&mut self, input: &StepInput) {
+        let (level, progress) = (&mut self.level, &mut self.progress);
+        progress.steps += 1;
+        self.actions_before.clear();
+        for (action, &value) in &input.actions {
+            let before = progress.actions.remove(action).unwrap_or_default();
+            self.actions_before.insert(action.clone(), before);
+            progress.actions.extend((value > 0.0).then(|| (action.clone(), value.min(1.0))));
+        }
+        self.mouse = input.mouse;
+        let look = level.look.unwrap_or_else(|| players::first_look(&level.scene));
+        level.look = Some(players::turned(look, input.turn));
+        input.held.iter().for_each(|held| progress.held.clone_from(held));
+        level.physics.hold(progress.held.iter().filter_map(|&id| level.scene.find(id)).collect());
+    }
+
+    /// How far an action is pressed, from 0 to 1.
+    pub fn action(&self, name: &str) -> f32 {
+        self.progress.actions.get(name).copied().unwrap_or_default()
+    }
+
+    /// Whether it was held in the step before, and whether it is in this one.
+    pub fn action_edge(&self, name: &str) -> [bool; 2] {
+        let now = self.action(name);
+        [self.actions_before.get(name).copied().unwrap_or(now), now].map(crate::input::is_held)
+    }
+
+    /// The same in every run, unlike the ids that the editor draws.
+    pub fn new_id(&mut self) -> ObjectId {
+        /// `spawn`, in base 36.
+        const PREFIX: u64 = 48_209_783 << 24;
+        loop {
+            self.progress.spawned = self.progress.spawned.wrapping_add(1);
+            let id = ObjectId::from_bits(PREFIX.wrapping_add(self.progress.spawned));
+            if self.level.scene.find(id).is_none() {
+                return id;
+            }
+        }
+    }
+}
+
+impl Host for World {
+    fn scene(&self) -> &Scene {
+        &self.level.scene
+    }
+
+    fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.level.scene
+    }
+
+    fn call(&mut self, function: usize, arguments: &Arguments) -> Result<Data, String> {
+        (api::FUNCTIONS[function].run)(self, arguments)
+    }
+}

@@ -1,0 +1,199 @@
+//! Calls the scripts of one scene.
+
+use std::{any::Any, collections::BTreeMap, rc::Rc, sync::Arc};
+
+use diorama_assets::Assets;
+use diorama_diagnostics::{Event, Level};
+use diorama_scene::{ChangeCursor, Handle, ObjectId};
+use mlua::{Error, Function, IntoLuaMulti};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Data, Host, explain,
+    instances::{Class, Instance, Key, keys_of},
+    machine::{Machine, WORK_PER_CALL},
+    mail::Mail,
+    sandbox::OUT_OF_MEMORY,
+};
+
+pub struct Runner {
+    pub(crate) machine: Machine,
+    pub(crate) classes: FxHashMap<String, Option<Rc<Class>>>,
+    pub(crate) scripted: FxHashMap<Handle, ObjectId>,
+    pub(crate) cursor: ChangeCursor,
+    /// Whether some instance may be waiting for its `start`.
+    pub(crate) has_newcomers: bool,
+    /// The state of scripts from before a reload that have not run since.
+    inherited: BTreeMap<Key, Vec<(Data, Data)>>,
+}
+
+/// What scripts keep across a reload: the plain data in each `self`, timers and messages.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Carried {
+    states: Vec<(Key, Vec<(Data, Data)>)>,
+    mail: Mail,
+}
+
+impl Runner {
+    /// `functions` are the host's, each as `library.name`, or as `Object.name` for a method of objects.
+    pub fn new(
+        assets: Arc<Assets>,
+        functions: &[&'static str],
+        seed: u32,
+        carried: Carried,
+    ) -> Result<Runner, String> {
+        let machine = Machine::new(assets, functions, seed).map_err(|error| explain(&error, "Luau"))?;
+        machine.shared.mail.replace(carried.mail);
+        Ok(Runner {
+            machine,
+            classes: FxHashMap::default(),
+            scripted: FxHashMap::default(),
+            cursor: ChangeCursor::default(),
+            has_newcomers: false,
+            inherited: carried.states.into_iter().collect(),
+        })
+    }
+
+    /// Lends the host to the scripts for the calls that `run` makes. All that call scripts need it.
+    pub fn with_host<H: Host>(&mut self, host: Box<H>, run: impl FnOnce(&mut Runner)) -> Box<H> {
+        self.machine.shared.host.replace(Some(host));
+        run(self);
+        let host = self.machine.shared.host.take().and_then(|host| (host as Box<dyn Any>).downcast().ok());
+        host.expect("nothing else takes the host")
+    }
+
+    /// Starts the scripts that are new, rings the timers that are due, and updates every script.
+    pub fn update(&mut self, seconds: f32) {
+        self.follow();
+        let shared = self.machine.shared.clone();
+        let instances = shared.instances.borrow();
+        if std::mem::take(&mut self.has_newcomers) {
+            let waiting = instances.iter().filter(|(_, it)| it.is_enabled && !it.is_started.replace(true));
+            let waiting: Vec<_> = waiting.map(|(key, it)| (it, self.inherit(key, it))).collect();
+            for (instance, is_reloaded) in waiting {
+                self.call(instance, if is_reloaded { "reload" } else { "start" }, ());
+            }
+        }
+        let due = shared.mail.borrow_mut().advance(seconds);
+        for timer in due {
+            match instances.get(&timer.script).filter(|it| it.is_running()) {
+                Some(instance) => self.call(instance, &timer.method, timer.data),
+                // It rings once its script runs again.
+                None if timer.period.is_none() => {
+                    shared.mail.borrow_mut().timers.entry(0).or_default().push(timer)
+                }
+                None => {}
+            }
+        }
+        for instance in instances.values().filter(|it| it.is_running()) {
+            if let Some(update) = &instance.class.update {
+                self.machine.sandbox.allow(WORK_PER_CALL);
+                update.call((&instance.this, seconds)).unwrap_or_else(|error| self.disable(instance, &error));
+            }
+        }
+    }
+
+    /// Says whether the instance ran before a reload.
+    fn inherit(&mut self, key: &Key, instance: &Instance) -> bool {
+        let Some(state) = self.inherited.remove(key) else { return false };
+        let outcome = state.into_iter().try_for_each(|(key, value)| instance.this.raw_set(key, value));
+        outcome.unwrap_or_else(|error| self.disable(instance, &error));
+        true
+    }
+
+    /// Calls a method of each of the object's scripts that has it.
+    pub fn notify(&self, object: ObjectId, method: &str, argument: &Data) {
+        let instances = self.machine.shared.instances.borrow();
+        instances
+            .range(keys_of(object))
+            .for_each(|(_, instance)| self.call(instance, method, argument.clone()));
+    }
+
+    /// Hands over the messages sent so far. Those sent in answer wait for the next call.
+    pub fn deliver_messages(&self) {
+        let messages = std::mem::take(&mut self.machine.shared.mail.borrow_mut().messages);
+        let instances = self.machine.shared.instances.borrow();
+        for message in messages {
+            for (_, instance) in
+                message.to.map_or_else(|| instances.range::<Key, _>(..), |to| instances.range(keys_of(to)))
+            {
+                self.call(instance, "message", (message.name.as_str(), message.data.clone()));
+            }
+        }
+    }
+
+    /// Stops the scripts of an object that is about to go.
+    pub fn stop(&self, object: ObjectId) {
+        self.machine
+            .shared
+            .instances
+            .borrow()
+            .range(keys_of(object))
+            .for_each(|(_, it)| self.stop_instance(it));
+    }
+
+    pub fn stop_all(&self) {
+        self.machine.shared.instances.borrow().values().for_each(|instance| self.stop_instance(instance));
+    }
+
+    pub(crate) fn stop_instance(&self, instance: &Instance) {
+        if instance.is_started.replace(false) && !instance.class.is_broken.get() {
+            self.invoke(instance, "stop", ());
+        }
+    }
+
+    fn call(&self, instance: &Instance, method: &str, arguments: impl IntoLuaMulti) {
+        if instance.is_running() {
+            self.invoke(instance, method, arguments);
+        }
+    }
+
+    fn invoke(&self, instance: &Instance, method: &str, arguments: impl IntoLuaMulti) {
+        self.machine.sandbox.allow(WORK_PER_CALL);
+        let method = instance.this.get::<Option<Function>>(method);
+        let outcome =
+            method.and_then(|it| it.map_or(Ok(()), |method| method.call((&instance.this, arguments))));
+        outcome.unwrap_or_else(|error| self.disable(instance, &error));
+    }
+
+    fn disable(&self, instance: &Instance, error: &Error) {
+        let class = &instance.class;
+        class.is_broken.set(true);
+        let message = explain(error, &class.path);
+        if message.ends_with(OUT_OF_MEMORY) {
+            // What it hoarded would otherwise stop every other script too.
+            let instances = self.machine.shared.instances.borrow();
+            instances.values().filter(|it| Rc::ptr_eq(&it.class, class)).for_each(|it| drop(it.this.clear()));
+            self.machine.sandbox.lua.gc_collect().ok();
+        }
+        self.report(message, &class.path, self.scripted.get(&instance.object).copied());
+    }
+
+    pub(crate) fn report(&self, message: String, path: &str, object: Option<ObjectId>) {
+        let event = Event::new(Level::Error, "script.error", message).in_file(path);
+        self.machine.shared.log(Event { object: object.map(|id| id.to_string()), ..event });
+    }
+
+    /// What scripts have printed, and their errors, since the last call.
+    pub fn take_events(&self) -> Vec<Event> {
+        self.machine.shared.events.take()
+    }
+
+    /// Whether the file of a script or module has changed since it was loaded.
+    pub fn is_stale(&self) -> bool {
+        self.machine.shared.is_stale()
+    }
+
+    /// For the runner that takes over after a reload. A script that failed as it ran starts afresh there.
+    pub fn carry(&self) -> Carried {
+        let (mut states, mut mail) = (self.inherited.clone(), self.machine.shared.mail.borrow().clone());
+        for (key, instance) in self.machine.shared.instances.borrow().iter() {
+            if instance.is_started.get() && !instance.class.is_broken.get() {
+                states.insert(key.clone(), instance.state(&self.machine.sandbox.lua));
+            }
+        }
+        mail.cancel(|timer| !states.contains_key(&timer.script));
+        Carried { states: states.into_iter().collect(), mail }
+    }
+}

@@ -1,0 +1,144 @@
+//! Brings what happened in a game over to the scene that it was started from.
+
+use diorama_commands::{Direction, Transaction};
+use diorama_scene::{Body, Edit, Handle, Registry, Scene, Transform, json, text};
+
+use super::prelude::*;
+use crate::tree_edits;
+
+pub(super) fn register(table: &mut Table) {
+    table.add::<Keep>();
+}
+
+/// After play.stop, keep changes from that game in the scene, as one undo step.
+#[derive(Deserialize, JsonSchema)]
+pub struct Keep {
+    /// Objects to keep as they were when the game stopped. If left out, the edits made during play are kept instead.
+    #[serde(default)]
+    pub objects: Vec<ObjectName>,
+}
+
+#[derive(Serialize)]
+pub struct Kept {
+    /// How many edits were to objects that the scene does not have.
+    pub skipped: usize,
+}
+
+impl Command<Workspace> for Keep {
+    const NAME: &'static str = "play.keep";
+    const ACCESS: Access = Access::Edit;
+    type Output = Kept;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Kept> {
+        let run = workspace.last_run().ok_or_else(|| refuse("no game of this scene has been stopped"))?;
+        if !self.objects.is_empty() {
+            let played = run.scene.snapshot();
+            let mut objects =
+                self.objects.iter().map(|name| name.find(&played)).collect::<Result<Vec<_>>>()?;
+            objects.sort_by(|&a, &b| played.cmp_tree_order(a, b));
+            let outermost = played.outermost(&objects);
+            return workspace.edit(|transaction| {
+                transaction.label("Keep objects as they were in play");
+                for object in objects {
+                    keep_state(transaction, &played, object, outermost.contains(&object))?;
+                }
+                Ok(Kept { skipped: 0 })
+            });
+        }
+
+        let mut edits = Vec::new();
+        for step in &run.edits {
+            edits.extend(
+                step.edits(Direction::Redo)?.into_iter().zip(step.edits(Direction::Undo)?.into_iter().rev()),
+            );
+        }
+        if edits.is_empty() {
+            return Err(refuse("no edits from that game are left to keep"));
+        }
+        let skipped = workspace.edit(|transaction| {
+            transaction.label("Keep edits from play");
+            Ok(edits
+                .into_iter()
+                .filter_map(|(edit, inverse)| repeat(transaction, edit, inverse).err())
+                .count())
+        })?;
+        workspace.last_run.iter_mut().for_each(|run| run.edits.clear());
+        if skipped > 0 {
+            workspace.warn(
+                "play.not_kept",
+                format!("Edits left out, as their objects are not in the scene: {skipped}"),
+            );
+        }
+        Ok(Kept { skipped })
+    }
+}
+
+/// Every field of an object, in the form that a patch has.
+fn fields(registry: &Registry, body: &Body) -> json::Object {
+    let own = [
+        ("name", body.name.as_str().into()),
+        ("tag", body.tag.as_str().into()),
+        ("active", body.active.into()),
+    ];
+    let components =
+        registry.types().iter().filter_map(|kind| Some((kind.info.name, body.component_json(kind.id)?)));
+    own.into_iter().chain(components).map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// Sets only the fields that differ, so that where physics had taken an object stays behind.
+fn patch_between(transaction: &mut Transaction<'_>, object: Handle, old: &Body, new: &Body) -> Result<()> {
+    let registry = transaction.scene().registry();
+    let patch = json::difference(&fields(registry, old), &fields(registry, new));
+    if patch.is_empty() { Ok(()) } else { tree_edits::patch(transaction, object, &patch) }
+}
+
+fn repeat(transaction: &mut Transaction<'_>, edit: Edit, inverse: Edit) -> Result<()> {
+    let scene = transaction.scene();
+    let placed = |transform| Body::named("").with_transform(transform);
+    let (id, old, new) = match (inverse, edit) {
+        (Edit::Rewrite { body: old, .. }, Edit::Rewrite { object, body: new }) => {
+            let read = |text: &str| {
+                text::read_object(scene.registry(), object, text).map(|it| it.body).map_err(refuse)
+            };
+            (object, read(&old)?, read(&new)?)
+        }
+        (Edit::Place { transform: old, .. }, Edit::Place { object, transform: new }) => {
+            (object, placed(old), placed(new))
+        }
+        (_, Edit::Remove { objects }) => {
+            let present: Vec<Handle> = objects.iter().filter_map(|&id| scene.find(id)).collect();
+            let roots = scene.outermost(&present);
+            return tree_edits::delete(transaction, &roots);
+        }
+        (_, other) => return transaction.apply(other),
+    };
+    let object = tree_edits::handle_of(scene, id)?;
+    patch_between(transaction, object, &old, &new)
+}
+
+/// An object that the game made is copied into the scene, with what is inside it.
+fn keep_state(
+    transaction: &mut Transaction<'_>,
+    played: &Scene,
+    object: Handle,
+    is_outermost: bool,
+) -> Result<()> {
+    let scene = transaction.scene();
+    let own = scene.find(played.id(object));
+    let parent = own.map_or_else(|| scene.find(played.id(played.parent(object)?)), |own| scene.parent(own));
+    let mut body = played.body(object);
+    if parent.map(|it| scene.id(it)) != played.parent(object).map(|it| played.id(it)) {
+        let new_from_old = tree_edits::parent_from_world(scene, parent)?
+            * tree_edits::wide_world(played, played.parent(object));
+        body.transform = Transform::rebased(&body.transform, new_from_old).0;
+    }
+    match own {
+        Some(own) => patch_between(transaction, own, &transaction.scene().body(own), &body),
+        None if !is_outermost && parent.is_none() => Ok(()),
+        None => {
+            let mut records = played.extract(&[object], true, |_| transaction.new_id()).records;
+            records[0].body.transform = body.transform;
+            tree_edits::insert(transaction, records, |_| parent, None).map(drop)
+        }
+    }
+}

@@ -1,0 +1,114 @@
+use diorama_components::Scripts;
+use diorama_project::{SCRIPT_SUFFIX, display_name, write_atomically};
+use diorama_scene::json;
+use serde_json::json;
+
+use super::prelude::*;
+use crate::tree_edits;
+
+const TEMPLATE: &str = include_str!("../../../../assets/templates/script.luau");
+const TYPES_FILE: &str = "diorama.d.luau";
+
+pub(super) fn register(table: &mut Table) {
+    table.add::<New>().add::<Attach>().add::<Types>();
+}
+
+fn script_path(workspace: &Workspace, path: &str) -> Result<String> {
+    let path = workspace.project.relative(path)?;
+    if !path.ends_with(SCRIPT_SUFFIX) {
+        return Err(refuse(format!("{path} is not a Luau script: its name must end with {SCRIPT_SUFFIX}")));
+    }
+    Ok(path)
+}
+
+/// Write a script that turns its object slowly about Y, to start from.
+#[derive(Deserialize, JsonSchema)]
+pub struct New {
+    /// A path in the project, ending in .luau.
+    pub path: String,
+}
+
+#[derive(Serialize)]
+pub struct Written {
+    pub path: String,
+}
+
+impl Command<Workspace> for New {
+    const NAME: &'static str = "script.new";
+    const ACCESS: Access = Access::Write;
+    type Output = Written;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Written> {
+        let path = script_path(workspace, &self.path)?;
+        let file = workspace.project.absolute(&path)?;
+        if file.exists() {
+            return Err(refuse(format!("{path} exists already: choose another name")));
+        }
+        Types {}.run(workspace)?;
+        write_atomically(&file, TEMPLATE.as_bytes())?;
+        workspace.files = None;
+        workspace.reload_scripts();
+        Ok(Written { path })
+    }
+}
+
+/// Run a script on an object during play.
+#[derive(Deserialize, JsonSchema)]
+pub struct Attach {
+    /// An id, or a path of names such as /Level/Crate.
+    pub object: ObjectName,
+    /// The script's path in the project.
+    pub path: String,
+}
+
+#[derive(Serialize)]
+pub struct Attached {
+    /// Its key in the object's `Scripts.attached`.
+    pub name: String,
+}
+
+impl Command<Workspace> for Attach {
+    const NAME: &'static str = "script.attach";
+    const ACCESS: Access = Access::Edit;
+    type Output = Attached;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Attached> {
+        let path = script_path(workspace, &self.path)?;
+        if !workspace.project.absolute(&path)?.is_file() {
+            return Err(refuse(format!("{path} is missing: write it with script.new")));
+        }
+        workspace.edit(|transaction| {
+            let (scene, stem) = (transaction.scene(), display_name(&path));
+            let object = self.object.find(scene)?;
+            let is_free =
+                |name: &String| scene.get::<Scripts>(object).is_none_or(|it| !it.attached.contains_key(name));
+            let mut names =
+                [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+            let name = names.find(is_free).unwrap_or_default();
+            transaction.label(format!("Attach {stem} to {}", scene.name(object)));
+            let patch = json::Object::from_iter([(
+                "Scripts".into(),
+                json!({ "attached": { &name: { "source": path } } }),
+            )]);
+            tree_edits::patch(transaction, object, &patch).map(|()| Attached { name })
+        })
+    }
+}
+
+/// Write the type definitions that give code editors completion in scripts.
+#[derive(Deserialize, JsonSchema)]
+pub struct Types {}
+
+impl Command<Workspace> for Types {
+    const NAME: &'static str = "script.types";
+    const ACCESS: Access = Access::Read;
+    type Output = Written;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Written> {
+        write_atomically(
+            &workspace.project.local_folder().join(TYPES_FILE),
+            diorama_game::type_definitions().as_bytes(),
+        )?;
+        Ok(Written { path: format!(".diorama/{TYPES_FILE}") })
+    }
+}
