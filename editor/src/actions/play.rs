@@ -27,7 +27,6 @@ pub fn menu() -> Menu {
             let view = cx.view.editor_view();
             let target = view.eye() + view.world_from_view.transform_vector3(glam::Vec3::NEG_Z);
             cx.run(play::Start { eye: Some(view.eye()), target: Some(target), seed: None });
-            cx.view.is_paused = false;
             cx.request(Request::Signal(Signal::Play));
         })
         .keys("Shift+F5")

@@ -89,7 +89,7 @@ impl Session {
             self.report(Err(diorama_commands::refuse(problem)));
         }
         let Some(game) = self.workspace.game_mut() else {
-            self.playing.gamepads = None;
+            (self.playing.gamepads, self.view.is_paused) = (None, false);
             return;
         };
         (self.playing.preview, self.view.game.is_offer_declined) = (None, false);
@@ -98,7 +98,7 @@ impl Session {
         let is_stopped = self
             .egui
             .input(|input| input.key_pressed(Key::Escape) && (input.modifiers.shift || is_escape_free));
-        if is_stopped || game.has_quit() {
+        if is_stopped || game.has_quit() && !self.view.is_paused {
             self.requests.push(Request::Signal(Signal::Stop));
         }
         let input = game.input_mut();
@@ -106,7 +106,7 @@ impl Session {
         if has_keyboard {
             let is_over_game =
                 self.egui.pointer_latest_pos().is_some_and(|it| self.view.pane_rect.contains(it));
-            let has_pointer = self.view.game.has_mouse || is_over_game;
+            let has_pointer = self.view.game.has_mouse || is_over_game && !self.view.is_paused;
             self.egui.input_mut(|state| {
                 state.events.retain(|event| pass_on(event, input, has_pointer));
                 let held = state.modifiers;

@@ -33,6 +33,7 @@ pub fn bar(ui: &mut Ui, cx: &mut Context<'_>) {
             }
         }
         from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = PAD;
             actions::named("save_recording").button(ui, cx);
             if let Some(rate) = cx.view.game.frames_per_second.filter(|_| !cx.view.is_paused) {
                 caption(ui, &tr!("{rate} fps", rate = rate));

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, io::Cursor, sync::Arc};
 
 use diorama_assets::{Assets, paths};
 use diorama_components::{AudioListener, AudioSource};
-use diorama_scene::{Handle, ObjectId, Scene};
+use diorama_scene::{Component, Handle, ObjectId, Scene};
 use glam::{Affine3A, Vec3};
 use kira::{AudioManager, sound::static_sound::StaticSoundData};
 pub use output::MEMORY_RATE;
@@ -61,6 +61,17 @@ pub fn is_sound(path: &str) -> bool {
     ["wav", "ogg", "mp3", "flac"].contains(&&*diorama_assets::formats::extension(path))
 }
 
+/// The enabled components of a type. Of objects with one id, only that of the first scene counts.
+fn enabled<'a, T: Component>(scenes: &[&'a Scene]) -> impl Iterator<Item = (ObjectId, &'a T)> {
+    scenes.iter().enumerate().flat_map(move |(index, &scene)| {
+        let own = scene
+            .iter::<T>()
+            .filter(|(object, _)| scene.is_enabled(*object))
+            .map(|(object, it)| (scene.id(object), it));
+        own.filter(move |(id, _)| scenes[..index].iter().all(|above| above.find(*id).is_none()))
+    })
+}
+
 /// How things sound from where the listener is.
 struct Ear<'a> {
     world: Affine3A,
@@ -109,16 +120,17 @@ impl Audio {
         mixed
     }
 
-    /// Starts, changes and stops sounds to match the scene. `camera` hears them if no listener does.
+    /// Starts, changes and stops sounds to match the scenes. The first one's listener hears them, else its `camera`.
     /// `buses` are the volumes that are not 1.
     pub fn update(
         &mut self,
-        scene: &Scene,
+        scenes: &[&Scene],
         camera: Option<Handle>,
         buses: &BTreeMap<String, f32>,
         cues: Vec<Cue>,
     ) {
         self.set_paused(false);
+        let Some(scene) = scenes.first() else { return };
         let listeners = scene.iter::<AudioListener>().filter(|(object, _)| scene.is_enabled(*object));
         let listener = listeners.min_by(|a, b| scene.cmp_tree_order(a.0, b.0));
         let ear = Ear {
@@ -126,8 +138,8 @@ impl Audio {
             volume: listener.map_or(1.0, |(_, listener)| listener.volume),
             buses,
         };
-        self.update_voices(scene, &ear, cues);
-        self.update_music(scene, &ear);
+        self.update_voices(scenes, &ear, cues);
+        self.update_music(scenes, &ear);
     }
 
     /// The next [`Audio::update`] resumes too.

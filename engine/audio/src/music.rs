@@ -11,7 +11,7 @@ use kira::{
 };
 
 use crate::{
-    Audio, Ear,
+    Audio, Ear, enabled,
     output::{decibels, over},
 };
 
@@ -46,10 +46,10 @@ impl Playlist {
 }
 
 impl Audio {
-    pub(crate) fn update_music(&mut self, scene: &Scene, ear: &Ear<'_>) {
+    pub(crate) fn update_music(&mut self, scenes: &[&Scene], ear: &Ear<'_>) {
         let mut before = std::mem::take(&mut self.playlists);
-        for (object, music) in scene.iter::<Music>().filter(|(object, _)| scene.is_enabled(*object)) {
-            let mut list = before.remove(&scene.id(object)).unwrap_or_default();
+        for (id, music) in enabled::<Music>(scenes) {
+            let mut list = before.remove(&id).unwrap_or_default();
             let is_new = list.settings.playlist != music.playlist;
             if list.settings != *music {
                 (list.settings, list.has_ended) = (music.clone(), false);
@@ -73,7 +73,7 @@ impl Audio {
             list.current
                 .iter_mut()
                 .for_each(|piece| piece.playing.set_volume(decibels(gain), Tween::default()));
-            self.playlists.insert(scene.id(object), list);
+            self.playlists.insert(id, list);
         }
     }
 

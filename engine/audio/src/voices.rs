@@ -11,7 +11,7 @@ use kira::{
     },
 };
 
-use crate::{Audio, Cue, Ear, output::decibels};
+use crate::{Audio, Cue, Ear, enabled, output::decibels};
 
 pub(crate) struct Voice {
     playing: StaticSoundHandle,
@@ -52,20 +52,22 @@ fn heard(settings: &AudioSource, position: Option<Vec3>, ear: &Ear<'_>) -> (f32,
 }
 
 impl Audio {
-    pub(crate) fn update_voices(&mut self, scene: &Scene, ear: &Ear<'_>, cues: Vec<Cue>) {
+    pub(crate) fn update_voices(&mut self, scenes: &[&Scene], ear: &Ear<'_>, cues: Vec<Cue>) {
         let source_of = |id: ObjectId| {
-            let object = scene.find(id).filter(|&object| scene.is_enabled(object))?;
-            Some((scene.get::<AudioSource>(object)?, Vec3::from(scene.world(object).translation)))
+            let (scene, object) = scenes.iter().find_map(|scene| Some((scene, scene.find(id)?)))?;
+            Some((
+                scene.get::<AudioSource>(object).filter(|_| scene.is_enabled(object))?,
+                Vec3::from(scene.world(object).translation),
+            ))
         };
         self.seen.retain(|&id, _| source_of(id).is_some());
         let mut started = Vec::new();
-        for (object, settings) in scene.iter::<AudioSource>().filter(|(object, _)| scene.is_enabled(*object))
-        {
+        for (id, settings) in enabled::<AudioSource>(scenes) {
             let clip = settings.clip.as_ref().filter(|_| settings.autoplay).map(|clip| clip.as_str());
-            let seen = self.seen.entry(scene.id(object)).or_default();
+            let seen = self.seen.entry(id).or_default();
             if seen.as_deref() != clip {
                 *seen = clip.map(str::to_owned);
-                started.extend(clip.map(|_| Cue::Start(scene.id(object))));
+                started.extend(clip.map(|_| Cue::Start(id)));
             }
         }
         for cue in started.into_iter().chain(cues) {

@@ -55,7 +55,17 @@ impl Game {
             let cameras = scene.iter::<Camera>().filter(|(object, _)| scene.is_enabled(*object));
             let camera = cameras
                 .min_by(|a, b| b.1.priority.cmp(&a.1.priority).then_with(|| scene.cmp_tree_order(a.0, b.0)));
-            audio.update(scene, camera.map(|(object, _)| object), &world.progress.buses, cues);
+            let levels =
+                [&world.level].into_iter().chain(self.suspended.iter().rev().map(|(level, _)| level));
+            let running = levels.scan(false, |is_blocked, it| {
+                (!std::mem::replace(is_blocked, it.is_blocking)).then_some(&it.scene)
+            });
+            audio.update(
+                &running.collect::<Vec<_>>(),
+                camera.map(|(object, _)| object),
+                &world.progress.buses,
+                cues,
+            );
         }
     }
 
@@ -86,6 +96,8 @@ impl Game {
     /// Silences the game until the next [`Game::advance`].
     pub fn pause_sound(&mut self) {
         self.audio.iter_mut().for_each(|audio| audio.set_paused(true));
+        // Those of single steps would all sound at once on resuming.
+        self.world_mut().cues.clear();
     }
 
     /// Whether the next frame differs from the last even if no step comes between.

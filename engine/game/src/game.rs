@@ -4,9 +4,11 @@ use diorama_assets::Assets;
 use diorama_audio::Audio;
 use diorama_components::Scripts;
 use diorama_diagnostics::{Event, Level as Severity};
+use diorama_physics::Physics;
 use diorama_project::Bindings;
 use diorama_scene::{Handle, ObjectId, Scene};
 use diorama_script::{Data, Runner};
+use glam::Vec2;
 use serde_json::Value;
 
 use crate::{
@@ -172,9 +174,26 @@ impl Game {
     pub(crate) fn simulate(&mut self, input: &StepInput) {
         self.clock.previous = None;
         self.world_mut().begin_step(input);
+        let mut is_blocked = self.step_level(input.turn, self.suspended.len());
+        for depth in (0..self.suspended.len()).rev() {
+            if is_blocked {
+                break;
+            }
+            self.swap_with_top(depth);
+            is_blocked = self.step_level(input.turn, depth);
+            self.swap_with_top(depth);
+        }
+        self.change_stack();
+    }
+
+    /// Steps the scene that the world holds, and says whether it blocks those below.
+    fn step_level(&mut self, turn: Vec2, depth: usize) -> bool {
+        let level = &mut self.world_mut().level;
+        level.look =
+            Some(players::turned(level.look.unwrap_or_else(|| players::first_look(&level.scene)), turn));
         players::steer(self.world_mut());
         if self.runner.is_none() && self.scene().iter::<Scripts>().next().is_some() {
-            let seed = self.origin.seed_at(self.steps(), self.suspended.len());
+            let seed = self.origin.seed_at(self.steps(), depth);
             self.runner = new_runner(&self.library, seed, Default::default(), &mut self.events);
         }
         self.run_scripts(|runner| runner.update(STEP_SECONDS));
@@ -196,7 +215,7 @@ impl Game {
             level.look.unwrap_or_default(),
             &mut |_, _| {},
         );
-        self.change_stack();
+        level.is_blocking
     }
 
     pub(crate) fn run_scripts(&mut self, run: impl FnOnce(&mut Runner)) {
@@ -259,6 +278,10 @@ impl Game {
         }
         self.world_mut().has_quit = true;
         self.audio = None;
+        // Freeing a large level's colliders takes a while, and nothing has to wait for that.
+        let empty = Physics::new(&Scene::new(self.scene().registry().clone()), self.assets().clone());
+        let physics = std::mem::replace(&mut self.world_mut().level.physics, empty);
+        std::thread::Builder::new().spawn(move || drop(physics)).ok();
     }
 
     /// How many steps have been taken.
@@ -269,13 +292,15 @@ impl Game {
     /// What went wrong in physics and sound since the last call, as sentences.
     pub fn take_problems(&mut self) -> Vec<String> {
         let mut problems = self.world_mut().level.physics.take_problems();
+        problems.extend(self.suspended.iter_mut().flat_map(|(level, _)| level.physics.take_problems()));
         problems.extend(self.audio.iter_mut().flat_map(Audio::take_problems));
         problems
     }
 
     /// What scripts printed since the last call, and their errors.
     pub fn take_events(&mut self) -> Vec<Event> {
-        self.events.extend(self.runner.iter().flat_map(Runner::take_events));
+        let runners = self.runner.iter().chain(self.suspended.iter().flat_map(|(_, runner)| runner));
+        self.events.extend(runners.flat_map(Runner::take_events));
         std::mem::take(&mut self.events)
     }
 

@@ -10,7 +10,7 @@ use diorama_script::{Arguments, Data, Host};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{api, input::StepInput, library::Library, players, saved::SavedData, stack::StackChange};
+use crate::{api, input::StepInput, library::Library, saved::SavedData, stack::StackChange};
 
 /// One scene of the stack.
 pub(crate) struct Level {
@@ -19,11 +19,19 @@ pub(crate) struct Level {
     pub physics: Physics,
     /// Degrees to the left of −Z and above the horizon. The first step takes it from the scene.
     pub look: Option<Vec2>,
+    /// Whether the scenes below it wait.
+    pub is_blocking: bool,
 }
 
 impl Level {
     pub fn new(path: &str, scene: Scene, assets: &Arc<Assets>) -> Level {
-        Level { path: path.to_owned(), physics: Physics::new(&scene, assets.clone()), scene, look: None }
+        Level {
+            path: path.to_owned(),
+            physics: Physics::new(&scene, assets.clone()),
+            scene,
+            look: None,
+            is_blocking: true,
+        }
     }
 }
 
@@ -57,6 +65,8 @@ pub(crate) struct World {
     pub depth: usize,
     pub cues: Vec<Cue>,
     pub has_quit: bool,
+    /// What the function that a script is calling has cost, in turns of a loop.
+    pub work: u64,
 }
 
 impl World {
@@ -72,11 +82,12 @@ impl World {
             depth: 1,
             cues: Vec::new(),
             has_quit: false,
+            work: 0,
         }
     }
 
     pub fn begin_step(&mut self, input: &StepInput) {
-        let (level, progress) = (&mut self.level, &mut self.progress);
+        let progress = &mut self.progress;
         progress.steps += 1;
         self.actions_before.clear();
         for (action, &value) in &input.actions {
@@ -85,10 +96,9 @@ impl World {
             progress.actions.extend((value > 0.0).then(|| (action.clone(), value.min(1.0))));
         }
         self.mouse = input.mouse;
-        let look = level.look.unwrap_or_else(|| players::first_look(&level.scene));
-        level.look = Some(players::turned(look, input.turn));
         input.held.iter().for_each(|held| progress.held.clone_from(held));
-        level.physics.hold(progress.held.iter().filter_map(|&id| level.scene.find(id)).collect());
+        let Level { scene, physics, .. } = &mut self.level;
+        physics.hold(progress.held.iter().filter_map(|&id| scene.find(id)).collect());
     }
 
     /// How far an action is pressed, from 0 to 1.
@@ -127,5 +137,9 @@ impl Host for World {
 
     fn call(&mut self, function: usize, arguments: &Arguments) -> Result<Data, String> {
         (api::FUNCTIONS[function].run)(self, arguments)
+    }
+
+    fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
     }
 }

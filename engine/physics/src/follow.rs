@@ -32,7 +32,13 @@ impl Physics {
         };
         let own_kinds = [kinds.collider, kinds.bodies[0], kinds.bodies[1]];
         let is_rearranged = match scene.changes_since(self.cursor).filter(|_| !models_changed) {
-            Some(changes) => list_affected(scene, &kinds, unread.iter().chain(changes), &mut changed),
+            Some(changes) => {
+                let matters = |change: &&Change| {
+                    change.kind != ChangeKind::Placed
+                        || self.was_physical.get(change.handle.index()) == Some(&true)
+                };
+                list_affected(scene, &kinds, unread.iter().chain(changes).filter(matters), &mut changed)
+            }
             None => {
                 changed.extend(self.bodies.keys().chain(self.solids.keys()));
                 changed.extend(own_kinds.into_iter().flatten().flat_map(|kind| scene.owners(kind)));
@@ -57,7 +63,9 @@ impl Physics {
             .collect();
         changed.sort_unstable();
         changed.dedup();
+        self.was_physical.resize(scene.slot_count().max(self.was_physical.len()), false);
         for &(id, _, object) in &changed {
+            self.was_physical[object.index()] = true;
             self.update_body(scene, object);
             if self.bodies.contains_key(&object) || self.characters.contains_key(&id) {
                 self.update_character(scene, id);
@@ -100,7 +108,7 @@ fn list_affected<'a>(
                 false
             }
             ChangeKind::Moved => true,
-            ChangeKind::Labelled => continue,
+            ChangeKind::Labelled | ChangeKind::ComponentChanged(ComponentId::TRANSFORM) => continue,
             ChangeKind::ComponentAdded(id)
             | ChangeKind::ComponentChanged(id)
             | ChangeKind::ComponentRemoved(id) => {

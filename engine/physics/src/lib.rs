@@ -60,6 +60,8 @@ pub struct Physics {
     ties: BTreeMap<ObjectId, Tie>,
     /// The body that stands for the world in joints.
     ground: Option<RigidBodyHandle>,
+    /// By slot. It lets the moves of all other objects pass at little cost.
+    was_physical: Vec<bool>,
     layers: Layers,
     contacts: Contacts,
     held: Vec<Handle>,
@@ -84,6 +86,7 @@ impl Physics {
             characters: BTreeMap::new(),
             ties: BTreeMap::new(),
             ground: None,
+            was_physical: Vec::new(),
             layers: Layers::default(),
             contacts: Contacts::default(),
             held: Vec::new(),

@@ -6,10 +6,12 @@ use mlua::{Error, FromLua, IntoLua, Lua, Value as Luau};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{components::Proxy, objects};
+use crate::{components::Proxy, machine::Shared, objects};
 
 const MAX_DEPTH: usize = 24;
 const MAX_VALUES: usize = 1_000_000;
+/// Text counts as several values.
+const BYTES_PER_VALUE: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
@@ -108,9 +110,8 @@ impl Data {
     }
 
     fn read(value: Luau, depth: usize, room: &mut usize) -> mlua::Result<Data> {
-        *room = room
-            .checked_sub(1)
-            .ok_or_else(|| Error::runtime("the table holds more than a million values"))?;
+        let size = 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_PER_VALUE);
+        *room = room.checked_sub(size).ok_or_else(|| Error::runtime("the value is too large to copy"))?;
         Ok(match value {
             Luau::Nil => Data::Nil,
             Luau::Boolean(flag) => Data::Bool(flag),
@@ -141,8 +142,14 @@ impl Data {
 }
 
 impl FromLua for Data {
-    fn from_lua(value: Luau, _: &Lua) -> mlua::Result<Data> {
-        Data::read(value, 0, &mut { MAX_VALUES })
+    fn from_lua(value: Luau, lua: &Lua) -> mlua::Result<Data> {
+        let mut room = MAX_VALUES;
+        let data = Data::read(value, 0, &mut room)?;
+        // A copy is outside the limit on memory, so it counts as work.
+        if MAX_VALUES - room > 1 {
+            Shared::of(lua)?.charge((MAX_VALUES - room) as u64);
+        }
+        Ok(data)
     }
 }
 

@@ -14,6 +14,9 @@ pub trait Host: Any {
 
     /// Runs the function with this index among the names that the [`Runner`](crate::Runner) was given.
     fn call(&mut self, function: usize, arguments: &Arguments) -> Result<Data, String>;
+
+    /// How many turns of a loop the last call was worth, if it did much. It counts against the script.
+    fn take_work(&mut self) -> u64;
 }
 
 /// What a script passed. Each reader's error says which argument is wrong, and how.

@@ -63,8 +63,15 @@ impl Shared {
         &self,
         act: impl FnOnce(&mut dyn Host) -> std::result::Result<T, String>,
     ) -> Result<T> {
-        self.work_left.set(self.work_left.get().saturating_sub(HOST_WORK));
-        self.with_host(act)
+        self.with_host(|host| {
+            let result = act(host);
+            self.charge(HOST_WORK + host.take_work());
+            result
+        })
+    }
+
+    pub fn charge(&self, work: u64) {
+        self.work_left.set(self.work_left.get().saturating_sub(work));
     }
 
     pub fn log(&self, event: Event) {

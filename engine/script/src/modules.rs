@@ -8,6 +8,8 @@ use mlua::{Error, Lua, Result, Value as Luau};
 use crate::{Data, machine::Shared, sandbox};
 
 const SUFFIX: &str = ".luau";
+/// What reading a file counts as, in turns of a loop.
+const FILE_WORK: u64 = 1000;
 
 /// The file that `require(name)` means in the script at `from`. `None` if it is outside the project.
 pub fn module_path(from: &str, name: &str) -> Option<String> {
@@ -21,6 +23,7 @@ impl Shared {
         let normal = paths::normalize(path).filter(|path| !path.split('/').any(|name| name.starts_with('.')));
         let normal =
             normal.ok_or_else(|| Error::runtime(format!("{path}: it is not one of the project's files")))?;
+        self.charge(FILE_WORK);
         self.assets.source().read(&normal).map_err(|error| Error::runtime(format!("{path}: {error}")))
     }
 

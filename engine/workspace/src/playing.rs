@@ -15,8 +15,9 @@ use diorama_game::{
 };
 use diorama_project::PREFAB_SUFFIX;
 use diorama_scene::Scene;
+use glam::Vec3;
 
-use crate::{Role, Workspace};
+use crate::{Role, Workspace, commands::play::Start};
 
 pub(crate) struct Play {
     pub game: Game,
@@ -24,6 +25,8 @@ pub(crate) struct Play {
     /// Edits from before a reset or a seek, which undo no longer reaches but which can still be kept.
     pub earlier_edits: Vec<Step>,
     pub save_file: Option<SaveFile>,
+    /// What started it, for a reset to do again.
+    pub start: Start,
 }
 
 /// A game that has stopped.
@@ -42,7 +45,13 @@ pub(crate) struct ScriptFields(RefCell<HashMap<String, std::result::Result<Arc<D
 
 impl Play {
     pub fn new(game: Game) -> Play {
-        Play { game, history: History::default(), earlier_edits: Vec::new(), save_file: None }
+        Play {
+            game,
+            history: History::default(),
+            earlier_edits: Vec::new(),
+            save_file: None,
+            start: Start::default(),
+        }
     }
 
     /// For when the scene is no longer what the history's steps were made in.
@@ -101,7 +110,7 @@ impl Workspace {
     }
 
     /// A headless run is the same every time. One in the editor has its own seed, saved data and sound.
-    pub(crate) fn new_play(&mut self, seed: Option<u32>) -> Result<Play> {
+    pub(crate) fn new_play(&mut self, start: Start) -> Result<Play> {
         let (scene, mut setup) = self.prepare_run(&self.current.clone())?;
         let mut save_file = None;
         if self.role == Role::Editor {
@@ -110,8 +119,13 @@ impl Workspace {
             save_file = opened.map_err(|error| self.warn("play.problem", error)).ok();
             setup.saved = save_file.as_ref().map(|file| file.data().clone()).unwrap_or_default();
         }
-        setup.seed = seed.unwrap_or(setup.seed);
-        Ok(Play { save_file, ..Play::new(Game::start(scene, self.assets.clone(), setup)) })
+        setup.seed = start.seed.unwrap_or(setup.seed);
+        let mut game = Game::start(scene, self.assets.clone(), setup);
+        if let Some(eye) = start.eye {
+            let forward = (start.target.unwrap_or_default() - eye).try_normalize().unwrap_or(Vec3::NEG_Z);
+            diorama_game::place_player(game.scene_mut(), eye, forward)?;
+        }
+        Ok(Play { save_file, start, ..Play::new(game) })
     }
 
     pub(crate) fn begin_play(&mut self, mut play: Play) {

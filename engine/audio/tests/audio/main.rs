@@ -43,7 +43,7 @@ impl Stage {
     }
 
     fn next(&mut self, cues: Vec<Cue>) -> [i32; 2] {
-        self.audio.update(&self.scene, None, &self.buses, cues);
+        self.audio.update(&[&self.scene], None, &self.buses, cues);
         self.hear()
     }
 
@@ -107,4 +107,18 @@ fn a_playlist_goes_round_past_a_broken_piece_which_is_reported_once() {
     assert_eq!(heard, [50, -25, 50, -25]);
     let problems = stage.audio.take_problems();
     assert!(problems.len() == 1 && problems[0].starts_with("bad.ogg cannot be played"), "{problems:?}");
+}
+
+#[test]
+fn a_corpus_ogg_file_is_previewed_until_it_is_silenced() {
+    let default = || std::path::PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
+    let corpus = std::env::var_os("DIORAMA_CORPUS").map_or_else(default, Into::into);
+    let mut audio = Audio::in_memory(Arc::new(Assets::new(corpus)));
+    let peak =
+        |audio: &mut Audio| audio.mix(2400).as_flattened().iter().fold(0.0, |peak, it| it.abs().max(peak));
+    audio.preview("kit/city/sounds/placement-a.ogg");
+    assert!(peak(&mut audio) > 0.01, "{:?}", audio.take_problems());
+    audio.silence();
+    peak(&mut audio);
+    assert_eq!(peak(&mut audio), 0.0);
 }

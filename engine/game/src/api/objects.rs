@@ -9,9 +9,16 @@ use glam::Vec3;
 use super::{Function, Outcome, function};
 use crate::{players::world_rotation, world::World};
 
+/// What looking at an object and making one count as, so that an endless loop of either ends soon.
+const VISITS_PER_TURN: u64 = 16;
+const TURNS_PER_OBJECT: u64 = 10;
+
 pub(super) const FUNCTIONS: &[Function] = &[
     function("game.find", "(name: string) -> Object?", |world, given| {
-        Ok(one(&world.level.scene, find(&world.level.scene, None, given.text(0)?)))
+        let (scene, mut visited) = (&world.level.scene, 0);
+        let found = find(scene, None, given.text(0)?, &mut visited);
+        world.work += visited / VISITS_PER_TURN;
+        Ok(one(scene, found))
     }),
     function("game.find_by_id", "(id: string) -> Object?", |world, given| {
         let scene = &world.level.scene;
@@ -19,11 +26,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     function("game.find_tagged", "(tag: string) -> { Object }", |world, given| {
         let (scene, tag) = (&world.level.scene, given.text(0)?);
+        world.work += scene.len() as u64 / VISITS_PER_TURN;
         Ok(many(scene, scene.walk().filter(|&object| scene.tag(object) == tag)))
     }),
     function("game.find_with", "(component: string) -> { Object }", |world, given| {
         let scene = &world.level.scene;
         let mut owners: Vec<Handle> = scene.owners(component(scene, given.text(0)?)?).collect();
+        world.work += owners.len() as u64;
         owners.sort_by(|&a, &b| scene.cmp_tree_order(a, b));
         Ok(many(scene, owners.into_iter()))
     }),
@@ -41,8 +50,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     function("prefabs.spawn", "(path: string, position: vector?, parent: Object?) -> Object", spawn),
     function("Object.find", "(name: string) -> Object?", |world, given| {
-        let scene = &world.level.scene;
-        Ok(one(scene, find(scene, Some(given.object(0, scene)?), given.text(1)?)))
+        let (scene, mut visited) = (&world.level.scene, 0);
+        let found = find(scene, Some(given.object(0, scene)?), given.text(1)?, &mut visited);
+        world.work += visited / VISITS_PER_TURN;
+        Ok(one(scene, found))
     }),
     function("Object.clone", "() -> Object", |world, given| {
         let original = given.object(0, &world.level.scene)?;
@@ -123,16 +134,16 @@ fn component(scene: &Scene, name: &str) -> Result<ComponentId, String> {
 }
 
 /// The first of that name anywhere below `root`; with a `/`, by the path of names from there.
-fn find(scene: &Scene, root: Option<Handle>, name: &str) -> Option<Handle> {
+fn find(scene: &Scene, root: Option<Handle>, name: &str, visited: &mut u64) -> Option<Handle> {
+    let mut is_called = |object: Handle, name: &str| {
+        *visited += 1;
+        scene.name(object) == name
+    };
     if !name.contains('/') {
-        return scene
-            .children(root)
-            .flat_map(|child| scene.subtree(child))
-            .find(|&it| scene.name(it) == name);
+        return scene.children(root).flat_map(|child| scene.subtree(child)).find(|&it| is_called(it, name));
     }
     let mut names = name.split('/').filter(|name| !name.is_empty());
-    names
-        .try_fold(root, |parent, name| scene.children(parent).find(|&it| scene.name(it) == name).map(Some))?
+    names.try_fold(root, |parent, name| scene.children(parent).find(|&it| is_called(it, name)).map(Some))?
 }
 
 fn last_order(scene: &Scene, parent: Option<Handle>) -> OrderKey {
@@ -142,6 +153,7 @@ fn last_order(scene: &Scene, parent: Option<Handle>) -> OrderKey {
 
 /// The first record is the root of the others, and goes last under `parent`.
 fn insert(world: &mut World, mut records: Vec<Record>, parent: Option<Handle>) -> Outcome {
+    world.work += TURNS_PER_OBJECT * records.len() as u64;
     let (scene, id) = (&mut world.level.scene, records[0].id);
     (records[0].parent, records[0].order) = (parent.map(|it| scene.id(it).into()), last_order(scene, parent));
     scene.spawn(records).map(|_| Data::Object(id)).map_err(|error| error.to_string())

@@ -2,7 +2,7 @@
 
 use diorama_audio::Cue;
 use diorama_components::AudioSource;
-use diorama_scene::{ObjectId, Scene, suggest};
+use diorama_scene::{ObjectId, suggest};
 use diorama_script::{Arguments, Data};
 use glam::Vec2;
 
@@ -62,22 +62,23 @@ pub(super) const FUNCTIONS: &[Function] = &[
         done(world.progress.buses.insert(given.text(0)?.into(), given.number(1)?.clamp(0.0, 4.0)))
     }),
     function("scenes.current", "() -> string", |world, _| Ok(Data::Text(world.level.path.clone()))),
-    function("scenes.push", "(path: string) -> ()", |world, given| {
+    function("scenes.push", "(path: string, options: { blocking: boolean? }?) -> ()", |world, given| {
         if world.depth >= MAX_DEPTH {
             return Err(format!("the stack already holds {MAX_DEPTH} scenes: use scenes.replace"));
         }
-        change_scene(world, given.text(0)?, StackChange::Push).inspect(|_| world.depth += 1)
+        let blocking = given.options(1, &["blocking"])?.optional(0, Arguments::flag);
+        let is_blocking = blocking.map_err(|_| "blocking is true or false")?.unwrap_or(true);
+        let path = scene_path(world, given)?;
+        world.depth += 1;
+        change_stack(world, StackChange::Push { path, is_blocking })
     }),
     function("scenes.replace", "(path: string) -> ()", |world, given| {
-        change_scene(world, given.text(0)?, StackChange::Replace)
+        scene_path(world, given).and_then(|path| change_stack(world, StackChange::Replace(Some(path))))
     }),
-    function("scenes.reset", "() -> ()", |world, _| {
-        change_scene(world, &world.level.path.clone(), StackChange::Replace)
-    }),
+    function("scenes.reset", "() -> ()", |world, _| change_stack(world, StackChange::Replace(None))),
     function("scenes.pop", "() -> ()", |world, _| {
         world.depth = world.depth.saturating_sub(1);
-        world.stack_changes.push(StackChange::Pop);
-        Ok(Data::Nil)
+        change_stack(world, StackChange::Pop)
     }),
     function("saved.get", "(key: string) -> any", |world, given| {
         Ok(world.progress.saved.get(given.text(0)?).cloned().unwrap_or_default())
@@ -129,15 +130,19 @@ fn play(world: &mut World, given: &Arguments) -> Outcome {
     cue(world, Cue::Play(settings, options.optional(4, Arguments::vector).map_err(wrong)?))
 }
 
-fn change_scene(world: &mut World, path: &str, change: fn(String, Scene) -> StackChange) -> Outcome {
-    let change = change(path.to_owned(), world.library.scene(path)?.snapshot());
-    // Every script of a crowd may ask at once, and only the last replacement would be seen.
-    if matches!(
-        (world.stack_changes.last(), &change),
-        (Some(StackChange::Replace(..)), StackChange::Replace(..))
-    ) {
-        world.stack_changes.pop();
+/// The scene is loaded now, so that a bad one is an error at the line that names it.
+fn scene_path(world: &World, given: &Arguments) -> Result<String, String> {
+    let path = given.text(0)?;
+    world.library.scene(path).map(|_| path.to_owned())
+}
+
+fn change_stack(world: &mut World, change: StackChange) -> Outcome {
+    // Every script of a crowd may ask at once, and only one replacement would be seen.
+    match (world.stack_changes.last_mut(), change) {
+        (Some(StackChange::Replace(earlier)), StackChange::Replace(later)) => {
+            *earlier = later.or(earlier.take())
+        }
+        (_, change) => world.stack_changes.push(change),
     }
-    world.stack_changes.push(change);
     Ok(Data::Nil)
 }

@@ -37,7 +37,7 @@ pub fn type_definitions() -> String {
     let libraries: String =
         libraries.iter().map(|(name, members)| format!("\ndeclare {name}: {{\n{members}}}\n")).collect();
     format!(
-        "-- Written by Diorama. Changes are lost.\n\n{components}\ndeclare class Object\n{members}end\n\n{RECORDS}{LIBRARY_TYPES}{libraries}"
+        "-- Written by Diorama. Changes are lost.\n\n{components}\ndeclare extern type Object with\n{members}end\n\n{RECORDS}{LIBRARY_TYPES}{libraries}"
     )
 }
 

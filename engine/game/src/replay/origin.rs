@@ -28,6 +28,7 @@ pub(crate) struct Origin {
 pub(crate) struct LevelState {
     pub path: String,
     look: Option<Vec2>,
+    lets_below_run: bool,
     /// The velocity and spin of what moves.
     motions: Vec<(ObjectId, Vec3, Vec3)>,
     /// Two objects, and whether either is a trigger.
@@ -85,6 +86,7 @@ impl Level {
         LevelState {
             path: self.path.clone(),
             look: self.look,
+            lets_below_run: !self.is_blocking,
             motions,
             touches: physics.touches().map(|it| (it.objects[0], it.objects[1], it.is_trigger)).collect(),
             scripts: runner.map(Runner::carry),
@@ -92,7 +94,11 @@ impl Level {
     }
 
     pub fn resume(scene: Scene, state: &LevelState, assets: &Arc<Assets>) -> Level {
-        let mut level = Level { look: state.look, ..Level::new(&state.path, scene, assets) };
+        let mut level = Level {
+            look: state.look,
+            is_blocking: !state.lets_below_run,
+            ..Level::new(&state.path, scene, assets)
+        };
         for &(id, velocity, spin) in &state.motions {
             if let Some(object) = level.scene.find(id) {
                 level.physics.set_velocity(object, velocity);

@@ -61,6 +61,10 @@ fn a_mistake_is_logged_once_with_its_line_and_a_way_out() {
         ("require('../../up')", "../../up is not inside the project"),
         ("scenes.push('no.scene.json')", "scenes.push: no.scene.json: "),
         ("while true do game.time() end", "it ran for too long"),
+        (
+            "local big = string.rep('a', 2^23) for i = 1, 99 do saved.set(`{i}`, big) end",
+            "it ran for too long",
+        ),
         ("local function f() return 1 + f() end f()", "stack overflow"),
     ] {
         let printed = Run::of(&format!("function S:update() local it = self.object\n{mistake} end")).steps(3);
@@ -240,4 +244,20 @@ fn the_type_definitions_name_every_library_that_scripts_have() {
         assert!(definitions.contains(&format!("\t{name}: ")), "{name}");
     }
     assert!(definitions.contains("\tfunction add(self, component: string, fields: any?): any\n"));
+}
+
+#[test]
+fn a_scene_that_does_not_block_lets_the_one_below_run_and_replace_it() {
+    let top = scene_text(json!({ "top": { "Scripts": script("top", json!({})) } }));
+    let main = "function S:start() scenes.push('top.scene.json', { blocking = false }) end
+        function S:update() print('main', input.pressed('jump')) if input.pressed('jump') then scenes.reset() end end";
+    let above =
+        "function S:start() print('start') end function S:update() print('top', input.pressed('jump')) end";
+    let files = [("a.luau", main), ("top.luau", above), ("top.scene.json", &top)];
+    let mut run = Run::new(json!({ "it": { "Scripts": script("a", json!({})) } }), &files);
+    assert_eq!(run.steps(2), ["main false", "start", "top false", "main false"]);
+    run.game.input_mut().tap("space");
+    assert_eq!(run.steps(1), ["top true", "main true"]);
+    assert_eq!(run.steps(1), ["start", "top false", "main false"]);
+    assert_eq!(run.game.scene_path(), "top.scene.json");
 }

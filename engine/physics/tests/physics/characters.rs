@@ -74,3 +74,51 @@ fn a_character_pushes_a_light_body() {
     run.physics.walk(run.object("me"), Vec3::X * 2.0);
     assert!(run.seconds(2.0).position("crate").x > 2.5, "{}", run.position("crate"));
 }
+
+#[test]
+fn a_character_that_runs_and_jumps_among_rough_meshes_never_sinks_in_or_gets_stuck() {
+    let mut objects = json!({ "me": walker([0.0, 2.0, 0.0]) });
+    for index in 0..49 {
+        let (x, z, turn) = ((index % 7 - 3) as f32 * 4.0, (index / 7 - 3) as f32 * 4.0, index * 37 % 90);
+        let mesh = |source: &str, transform: Value| json!({ "Transform": transform, "Model": { "source": source }, "Collider": { "shape": "mesh" } });
+        objects[format!("tile-{}", index + 1)] =
+            mesh("builtin:plane", json!({ "position": [x, 0, z], "scale": [4, 1, 4] }));
+        let source = ["builtin:sphere", "builtin:cone", "builtin:cube"][index as usize % 3];
+        let rock = json!({ "position": [x, 0, z], "rotation": [turn, turn, 0], "scale": [2, 0.3 + (index % 5) as f32 * 0.4, 1.5] });
+        objects[format!("rock-{}", index + 1)] = mesh(source, rock);
+    }
+    let mut run = Run::new(objects);
+    let me = run.object("me");
+    for leg in 0..60 {
+        // It heads roughly for the middle, so that it stays on the tiles.
+        let start = run.position("me");
+        let heading =
+            (Vec3::new((leg as f32 * 2.4).sin(), 0.0, (leg as f32 * 2.4).cos()) * 9.0 - start).with_y(0.0);
+        run.physics.walk(me, heading.normalize() * 7.0);
+        if leg % 3 == 0 {
+            run.physics.jump(me, 4.0);
+        }
+        for _ in 0..40 {
+            run.physics.step(&mut run.scene, 1.0 / 60.0);
+            assert!((-0.02..3.5).contains(&run.position("me").y), "leg {leg}: {}", run.position("me"));
+        }
+        assert!(run.position("me").distance(start) > 0.01, "leg {leg}: stuck at {start}");
+    }
+}
+
+#[test]
+fn a_character_keeps_its_speed_along_a_wall_and_over_seams_and_walks_down_stairs() {
+    let mut objects = json!({ "me": walker([0.0; 3]), "wall": block([10.0, 0.0, 0.85], [40.0, 20.0, 1.0]) });
+    for index in 0..20 {
+        let top = -0.25 * (index - 9).max(0) as f32;
+        objects[format!("slab-{}", index + 1)] = block([index as f32 * 0.5, top - 0.5, 0.0], [0.5, 1.0, 4.0]);
+    }
+    let mut run = Run::new(objects);
+    run.seconds(0.1);
+    run.physics.walk(run.object("me"), Vec3::new(3.0, 0.0, 1.0));
+    for step in 1..=180 {
+        let feet = run.seconds(1.0 / 60.0).position("me");
+        assert!(run.physics.is_grounded(run.object("me")), "at step {step}: {feet}");
+    }
+    assert_near(run.position("me").x, 9.0, 0.1);
+}

@@ -11,7 +11,7 @@ pub(super) fn register(table: &mut Table) {
 }
 
 /// Start the game on a copy of the scene. Until it stops, reads and edits reach only that copy.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 pub struct Start {
     /// The seed of the scripts' random numbers. If left out, 0 without an editor and a new one in the editor.
     pub seed: Option<u32>,
@@ -33,11 +33,7 @@ impl Command<Workspace> for Start {
             return Err(refuse("the game is already running"));
         }
         workspace.commit_step()?;
-        let mut play = workspace.new_play(self.seed)?;
-        if let Some(eye) = self.eye {
-            let forward = (self.target.unwrap_or_default() - eye).try_normalize().unwrap_or(Vec3::NEG_Z);
-            diorama_game::place_player(play.game.scene_mut(), eye, forward)?;
-        }
+        let play = workspace.new_play(self)?;
         workspace.begin_play(play);
         Ok(Done {})
     }
@@ -132,9 +128,10 @@ impl Command<Workspace> for Reset {
     type Output = Done;
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
-        workspace.play_mut()?;
-        let mut play = workspace.new_play(None)?;
+        let start = workspace.play_mut()?.start;
+        // First, since scripts may save data as they stop.
         Stop {}.run(workspace)?;
+        let mut play = workspace.new_play(start)?;
         play.earlier_edits = workspace.last_run.take().map(|run| run.edits).unwrap_or_default();
         workspace.begin_play(play);
         Ok(Done {})
