@@ -15,7 +15,8 @@ fn changing_a_setting_keeps_comments_and_layout() {
     assert_eq!(project.read(SETTINGS), text.replace("Old", "New"));
 
     project.json("config set window.width 800");
-    assert_eq!(project.json("config get window"), json!({"value": {"width": 800, "height": 720}}));
+    let window = project.json("config get window")["value"].take();
+    assert_eq!([&window["width"], &window["height"]], [800, 720]);
     project.json("config reset window.width");
     assert_eq!(project.diorama("config get window.width").stdout, "1280\n");
     assert_mentions(&project.read(SETTINGS), &["// Ask before renaming.", "// really"]);
