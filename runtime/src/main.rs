@@ -75,7 +75,7 @@ fn run(arguments: Arguments) -> Result<(), Error> {
         .filter(|_| !arguments.headless)
         .unwrap_or_default()
         .subsec_nanos();
-    let mut game = pack::open(&folder, &manifest, seed, saved)?;
+    let mut game = pack::start(&folder, &manifest, seed, saved)?;
     if let Some(path) = &arguments.replay {
         game = headless::replay(&game, path)?;
     }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use diorama_components::{Camera, Collider, ColliderShape, Light, LightKind, Model};
+use diorama_components::{Camera, CharacterController, Collider, ColliderShape, Light, LightKind, Model};
 use diorama_geometry::Aabb;
 use diorama_render::{Line, View};
 use diorama_scene::{Component, Handle};
@@ -73,6 +73,7 @@ pub fn add_all(cx: &Context<'_>, lines: &mut Vec<Line>) {
     add::<Light>(cx, tools.light_ranges, srgba(tokens.warning, 0.6), lines, light);
     add::<Camera>(cx, tools.camera_frames, [0.9, 0.9, 0.95, 0.9], lines, camera);
     add::<Collider>(cx, tools.colliders, srgba(tokens.success, 0.9), lines, collider);
+    add::<CharacterController>(cx, tools.colliders, srgba(tokens.success, 0.9), lines, character);
 }
 
 fn add<T: Component>(
@@ -169,4 +170,9 @@ fn collider(cx: &Context<'_>, object: Handle, collider: &Collider, pen: &mut Pen
         }
         _ => pen.cuboid(bounds),
     }
+}
+
+fn character(_: &Context<'_>, _: Handle, character: &CharacterController, pen: &mut Pen<'_>) {
+    let width = (2.0 * character.radius).min(character.height);
+    pen.capsule(Vec3::Y * character.height / 2.0, Vec3::new(width, character.height, width));
 }

@@ -92,7 +92,13 @@ impl Manifest {
 }
 
 /// Checks and starts the exported game in `folder`.
-pub fn open(folder: &Path, manifest: &Manifest, seed: u32, saved: SavedData) -> Result<Game, FileError> {
+pub fn open(folder: &Path) -> Result<(Manifest, Game), FileError> {
+    let manifest = Manifest::read(folder)?;
+    start(folder, &manifest, 0, SavedData::new()).map(|game| (manifest, game))
+}
+
+/// [`open`], with a seed and a player's saved data.
+pub fn start(folder: &Path, manifest: &Manifest, seed: u32, saved: SavedData) -> Result<Game, FileError> {
     let data = folder.join(DATA_FOLDER);
     manifest.verify(&data)?;
     let path = data.join(SCENE_FILE);

@@ -130,6 +130,7 @@ impl Command<Workspace> for Set {
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         let what = match self.values.keys().collect::<Vec<_>>()[..] {
+            [_] if self.component == "Scripts" => "the scripts".to_owned(),
             [field] => field.replace('_', " "),
             _ => self.component.clone(),
         };
