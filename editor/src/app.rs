@@ -76,6 +76,16 @@ keys: KeyQueue::default(),
         view.lens().project(world).map(|point| view.pane_rect.min + egui::vec2(point.x, point.y))
     }
 
+    /// Whether a running game has the mouse.
+    pub fn has_captured_mouse(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.view().game.has_mouse)
+    }
+
+    /// Answers the requests that are waiting at the socket.
+    pub fn serve(&mut self) {
+        self.session.iter_mut().for_each(Session::serve);
+    }
+
     /// Draws one frame, and carries out what the user did in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.preferences.follow_file(ui);
@@ -130,6 +140,10 @@ keys: KeyQueue::default(),
 }
 
 impl eframe::App for Editor {
+    fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
+        self.serve();
+    }
+
     fn raw_input_hook(&mut self, egui: &egui::Context, input: &mut egui::RawInput) {
         self.keys.pace(egui, input);
     }

@@ -1,22 +1,27 @@
 //! Hands keys to the editor one a frame, so that a quick hand on a slow frame loses none: each key may change
 //! what the next one means, as G does for the X and the digits after it.
 
-use egui::{Event, RawInput};
+use egui::{Event, Key, RawInput};
 
 #[derive(Default)]
 pub struct KeyQueue(Vec<Event>);
 
 impl KeyQueue {
-    /// Text fields take any number of keys at once.
+    /// A text field takes any number at once, up to one that may end its turn.
     pub fn pace(&mut self, egui: &egui::Context, input: &mut RawInput) {
         input.events.splice(..0, self.0.drain(..));
+        let is_typing = egui.text_edit_focused();
         let presses = input.events.iter().enumerate().filter_map(|(index, event)| match event {
-            Event::Key { pressed: true, repeat: false, modifiers, .. } => Some((index, *modifiers)),
-            Event::Copy | Event::Cut | Event::Paste(_) => Some((index, input.modifiers)),
+            Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
+                let is_text = !modifiers.command && !matches!(key, Key::Enter | Key::Escape | Key::Tab);
+                Some((index, *modifiers, is_text))
+            }
+            Event::Copy | Event::Cut | Event::Paste(_) => Some((index, input.modifiers, true)),
             _ => None,
         });
-        if let ([(_, modifiers), (second, _)], false) = (&presses.take(2).collect::<Vec<_>>()[..], egui.text_edit_focused()) {
-            (self.0, input.modifiers) = (input.events.split_off(*second), *modifiers);
+        let next_two: Vec<_> = presses.skip_while(|(.., is_text)| is_typing && *is_text).take(2).collect();
+        if let [(_, modifiers, _), (second, ..)] = next_two[..] {
+            (self.0, input.modifiers) = (input.events.split_off(second), modifiers);
             egui.request_repaint();
         }
     }
@@ -24,7 +29,7 @@ impl KeyQueue {
 
 #[cfg(test)]
 mod tests {
-    use egui::{Key, Modifiers};
+    use egui::Modifiers;
 
     use super::*;
 

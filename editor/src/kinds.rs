@@ -3,6 +3,7 @@
 use diorama_assets::paths::file_of;
 use diorama_components::{Camera, Light, LightKind, Model};
 use diorama_files::Kind;
+use diorama_project::{REPLAY_SUFFIX, SCRIPT_SUFFIX};
 use diorama_scene::{Handle, ObjectId, Scene};
 
 use crate::design::icons;
@@ -31,7 +32,21 @@ pub fn kind_icon(kind: Kind) -> &'static str {
 }
 
 pub fn file_icon(path: &str) -> &'static str {
-    kind_icon(kind_of(path))
+    entry_icon(kind_of(path), path)
+}
+
+pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
+    match kind {
+        Kind::Other if path.ends_with(SCRIPT_SUFFIX) => icons::CODE,
+        Kind::Other if path.ends_with(REPLAY_SUFFIX) => icons::FILM_STRIP,
+        Kind::Other if diorama_audio::is_sound(path) => icons::SPEAKER_HIGH,
+        _ => kind_icon(kind),
+    }
+}
+
+/// Whether it can be attached to an object.
+pub fn is_a_script(path: &str) -> bool {
+    path.ends_with(SCRIPT_SUFFIX) && !path.ends_with(diorama_workspace::commands::edit_script::SUFFIX)
 }
 
 /// Whether it can be put on an object.

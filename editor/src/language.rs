@@ -48,6 +48,12 @@ pub fn translate(english: &str) -> String {
     format(english, &[])
 }
 
+/// For a word that has another translation as the value of `field`.
+pub fn translate_as(field: &str, english: &str) -> Option<String> {
+    let both = format!("{field} {english}");
+    Some(translate(&both)).filter(|translated| *translated != both)
+}
+
 pub fn format(english: &str, arguments: &[(&str, FluentValue<'_>)]) -> String {
     let bundle = match CURRENT.get() {
         Language::English if arguments.is_empty() => return english.to_owned(),

@@ -1,4 +1,4 @@
-//! The grid workload in Godot 3, which the project does not hold: it is run where it is found.
+//! The workloads in Godot 3, which the project does not hold: they are run where they are found.
 
 use std::{env, fs, path::Path, process::Command, time::Duration};
 
@@ -15,6 +15,11 @@ pub fn save_and_load() -> Result<Option<[Duration; 2]>> {
 pub fn frame() -> Result<Option<Duration>> {
     let command = ["xvfb-run", "--auto-servernum", "godot3", "--audio-driver", "Dummy"];
     Ok(run(&command, "moving", 1, ["frame_ms"])?.map(|[frame]| frame))
+}
+
+/// Godot's mean time for a frame of 10,000 scripted objects.
+pub fn scripts() -> Result<Option<Duration>> {
+    Ok(run(&["godot3-server", "--fixed-fps", "60"], "scripts", 3, ["frame_ms"])?.map(|[frame]| frame))
 }
 
 /// The medians of the times printed under `labels`, or `None` with a note if something is not installed.
@@ -41,7 +46,10 @@ fn run<const N: usize>(
     }
 
     let mut godot = Command::new(command[0]);
-    godot.args(&command[1..]).args(["-s", "grid.gd"]).current_dir(copy.path());
+    godot
+        .args(&command[1..])
+        .args(["-s", if mode == "scripts" { "crowd.gd" } else { "grid.gd" }])
+        .current_dir(copy.path());
     godot.env("OBJECTS", LARGE.to_string()).env("MODE", mode);
     godot.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, copy.path())));
     let times = medians(rounds, |_| {

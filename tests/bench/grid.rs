@@ -66,6 +66,15 @@ impl Grid {
         Ok(workspace)
     }
 
+    pub fn root(&self) -> &std::path::Path {
+        self.folder.path()
+    }
+
+    /// The project in the editor's window.
+    pub fn gui(&self) -> diorama_tests::Gui {
+        diorama_tests::Gui::open(self.root(), &self.root().join(".diorama/user"))
+    }
+
     /// Strides across the whole level, so that a large one gains nothing from the processor's caches.
     pub fn cube(&self, turn: usize) -> ObjectId {
         self.cubes[turn * 7919 % self.cubes.len()]

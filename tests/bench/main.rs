@@ -5,11 +5,15 @@ mod drawing;
 mod figure;
 mod godot;
 mod grid;
+mod interface;
 mod journal;
+mod live;
 mod merge;
 mod moving;
+mod playing;
 mod prefab;
 mod saving;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -27,6 +31,10 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("journal", journal::measure),
     ("prefab", prefab::measure),
     ("assets", assets::measure),
+    ("playing", playing::measure),
+    ("interface", interface::measure),
+    ("live", live::measure),
+    ("terminal", terminal::measure),
 ];
 
 fn main() -> ExitCode {

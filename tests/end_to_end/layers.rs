@@ -11,14 +11,16 @@ use crate::support::{Run, repository};
 const LAYERS: [(&str, &[&str]); 6] = [
     ("Core", &["diagnostics", "scene"]),
     ("Data", &["assets", "components", "config", "geometry", "project"]),
-    ("Systems", &["display", "physics", "render"]),
+    ("Systems", &["audio", "display", "physics", "render", "script"]),
     ("Play", &["game", "runtime"]),
-    ("Authoring", &["commands", "export", "files", "import", "merge", "workspace"]),
+    ("Authoring", &["commands", "export", "files", "import", "merge", "terminal", "workspace"]),
     ("Programs", &["editor", "tests"]),
 ];
 
 /// What a crate must not reach, even through others, beyond what the layers rule out.
-const STRANGERS: [(&str, &[&str]); 7] = [
+const STRANGERS: [(&str, &[&str]); 9] = [
+    ("audio", &["physics", "render", "script"]),
+    ("script", &["audio", "physics", "render"]),
     ("commands", &["wgpu", "components", "export", "import", "merge", "workspace"]),
     ("import", &["wgpu"]),
     ("merge", &["project", "commands"]),

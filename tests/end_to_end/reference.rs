@@ -11,7 +11,7 @@ const UPDATE: &str = "DIORAMA_UPDATE_DOCS";
 fn assert_current(page: &str, text: &str) {
     let file = repository().join("docs").join(page);
     let text =
-        format!("<!-- Generated from doc comments. To update: {UPDATE}=1 ./dev test reference -->\n\n{text}");
+        format!("<!-- Generated from the source. To update: {UPDATE}=1 ./dev test reference -->\n\n{text}");
     if std::env::var_os(UPDATE).is_some() {
         fs::write(&file, &text).unwrap();
     }
@@ -48,8 +48,8 @@ fn the_page_of_commands_is_current() {
          [The command line](command-line.md) explains both.\n",
     );
     let mut last_group = "";
-    for spec in diorama_workspace::commands::table().specs() {
-        let (group, shape) = (spec.name.split('.').next().unwrap(), spec.parameters());
+    for spec in diorama_editor::cli::commands() {
+        let (group, shape) = (spec.name.split('.').next().unwrap(), spec.parameters);
         if std::mem::replace(&mut last_group, group) != group {
             page += &format!("\n## {group}\n");
         }
@@ -58,6 +58,32 @@ fn the_page_of_commands_is_current() {
             &table_of(shape.fields(), "Required", |field| if field.required { "yes" } else { "no" }.into());
     }
     assert_current("commands.md", &page);
+}
+
+#[test]
+fn the_page_of_shortcuts_is_current() {
+    assert_current("shortcuts.md", &diorama_editor::shortcuts_page());
+}
+
+/// A table for the single values, and one for each group.
+fn settings_tables<T: schemars::JsonSchema + Default + serde::Serialize>() -> String {
+    let (shape, defaults) = (Field::of::<T>(""), json::to_value(&T::default()));
+    let (groups, singles): (Vec<Field>, Vec<Field>) = shape.fields().iter().cloned().partition(|it| !it.fields().is_empty());
+    let table = |fields: &[Field], defaults: &serde_json::Value| {
+        table_of(fields, "Default", |field| format!("`{}`", json::to_line(&defaults[&field.name])))
+    };
+    let group = |it: &Field| format!("\n### `{}`\n\n{}\n{}", it.name, it.doc, table(it.fields(), &defaults[&it.name]));
+    table(&singles, &defaults) + &groups.iter().map(group).collect::<String>()
+}
+
+#[test]
+fn the_page_of_settings_is_current() {
+    let (user, project) = (settings_tables::<diorama_workspace::UserSettings>(), settings_tables::<diorama_project::Settings>());
+    let page = format!(
+        "# Settings\n\n[The editor](editor.md#settings) says where the two files are and how to change them.\n\n\
+         ## User settings\n{user}\n## Project settings\n{project}"
+    );
+    assert_current("settings.md", &page);
 }
 
 #[test]

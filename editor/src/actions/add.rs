@@ -1,6 +1,7 @@
+use diorama_components::PlayerView;
 use diorama_geometry::Aabb;
-use diorama_workspace::commands::object;
-use glam::{Quat, Vec3};
+use diorama_workspace::commands::{object, player};
+use glam::{DVec3, Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::{Entry::Separator, *};
@@ -24,6 +25,13 @@ pub fn menu() -> Menu {
             create(cx, Aabb::from_points([Vec3::NEG_Y * LAMP_HEIGHT]), components);
         };
         action(format!("add_{kind}_light"), title, icon, add).when(has_scene)
+    };
+    let walker = |id: &str, title, icon, view: PlayerView| {
+        let add = move |cx: &mut Context<'_>| {
+            let position = Some(resting_place(cx, Aabb::EMPTY).as_vec3());
+            cx.run_then(player::Create { view: Some(view), position }, Then::Select);
+        };
+        action(id, title, icon, add).when(has_scene)
     };
     let entries = entries![
         action("add_empty", "Add empty object", icons::CIRCLE_DASHED, |cx| create(
@@ -50,16 +58,28 @@ pub fn menu() -> Menu {
             run_create(cx, json!({ "Camera": {}, "Transform": pose }));
         })
         .when(has_scene),
+        Separator,
+        walker("add_first_person", "Add first-person player", icons::EYE, PlayerView::FirstPerson),
+        walker(
+            "add_third_person",
+            "Add third-person player",
+            icons::PERSON_SIMPLE_WALK,
+            PlayerView::ThirdPerson
+        ),
     ];
     Menu::new("Add", icons::PLUS, entries)
 }
 
 /// Stands it where the context menu was opened, or else on what the view is looking at.
-fn create(cx: &mut Context<'_>, bounds: Aabb, mut components: Value) {
+fn resting_place(cx: &mut Context<'_>, bounds: Aabb) -> DVec3 {
     let lens = cx.view.lens();
     let surface = cx.view.menu_surface.unwrap_or_else(|| aiming::ground(cx, &lens, lens.size / 2.0));
     let snapping = crate::tools::Snapping { aligns_to_normal: false, ..cx.view.tools.snapping };
-    components["Transform"]["position"] = json!(snapping.rest(bounds, Vec3::Y, surface).0);
+    snapping.rest(bounds, Vec3::Y, surface).0
+}
+
+fn create(cx: &mut Context<'_>, bounds: Aabb, mut components: Value) {
+    components["Transform"]["position"] = json!(resting_place(cx, bounds));
     run_create(cx, components);
 }
 

@@ -244,7 +244,7 @@ pub fn run_shortcuts(cx: &mut Context<'_>) {
 /// The manual's page of shortcuts.
 pub fn shortcuts_page() -> String {
     let keymap = Keymap::new(&Default::default());
-    let mut page = "# Shortcuts\n\nThis page is generated from the editor's table of actions. Change a key in \
+    let mut page = "# Shortcuts\n\nChange a key in \
         **Settings ▸ Keys**, or by its id under `keys` in the [user settings](settings.md). On a Mac, Ctrl is Cmd. \
         [The editor](editor.md) has the mouse.\n"
         .to_owned();

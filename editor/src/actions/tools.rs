@@ -40,6 +40,10 @@ pub fn menu() -> Menu {
         })
         .keys("M")
         .checked(|cx| cx.view.tool == Tool::Measure),
+        action("edit_collider", "Edit the collider", icons::BOUNDING_BOX, |cx| {
+            cx.view.tool = if cx.view.tool == Tool::Collider { Tool::Select } else { Tool::Collider };
+        })
+        .checked(|cx| cx.view.tool == Tool::Collider),
         Separator,
         switch("local_axes", "Local axes", icons::VECTOR_THREE, |tools| &mut tools.is_local).keys("X"),
         switch("about_center", "About the centre", icons::CROSSHAIR_SIMPLE, |tools| &mut tools.is_centered)

@@ -2,7 +2,7 @@ use super::{Entry::Separator, *};
 use crate::{
     design::icons,
     panels::{LayoutChange, PANELS},
-    session::Request,
+    session::{Errand, Request},
 };
 
 pub fn menu() -> Menu {
@@ -13,6 +13,11 @@ pub fn menu() -> Menu {
     });
     let layout = entries![
         Separator,
+        action("terminal", "Go to or leave the terminal", icons::TERMINAL, |cx| {
+            cx.view.errand = Some(Errand::FocusTerminal);
+            cx.request(Request::Layout(LayoutChange::Show("terminal")));
+        })
+        .keys("Ctrl+Backtick, Ctrl+Shift+T"),
         action("hide_panels", "Hide all panels", icons::ARROWS_OUT, |cx| {
             cx.request(Request::Layout(LayoutChange::ToggleAll));
         })

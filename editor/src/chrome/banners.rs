@@ -59,6 +59,16 @@ pub fn banners(ui: &mut Ui, cx: &mut Context<'_>) {
             cx.request(Request::Compare(None));
         }
     }
+    if let Some(run) =
+        cx.workspace.last_run().filter(|run| !run.edits.is_empty() && !cx.view.game.is_offer_declined)
+    {
+        let text = tr!("Edits made during play: {count}. Keep them in the scene?", count = run.edits.len());
+        match banner(ui, "play", Level::Info, &text, &[tr!("Keep"), tr!("No thanks")]) {
+            Some(0) => crate::actions::named("keep_edits").run(cx),
+            Some(_) => cx.view.game.is_offer_declined = true,
+            None => {}
+        }
+    }
     if cx.status.offers_git {
         let text = tr!("This project is in git. Let git merge and compare its scenes by object?");
         if let Some(answer) = banner(ui, "git", Level::Info, &text, &[tr!("Set up"), tr!("No thanks")]) {

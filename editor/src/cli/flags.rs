@@ -3,30 +3,42 @@
 use std::collections::BTreeMap;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use diorama_commands::{CommandTable, Result};
+use diorama_commands::Result;
 use diorama_scene::{Field, FieldKind, Reference, json};
-use diorama_workspace::Workspace;
 use serde_json::Value;
 
-use super::usage;
+use super::{catalog, examples, usage};
 
 const BARE: &str = "VALUE";
 
-pub(super) fn groups(table: &CommandTable<Workspace>) -> impl Iterator<Item = Command> {
-    let mut groups = BTreeMap::<&str, Vec<Command>>::new();
-    for spec in table.specs() {
-        if let Some((group, verb)) = spec.name.split_once('.') {
-            groups.entry(group).or_default().push(verb_command(verb, spec.parameters()));
+pub(super) fn groups() -> impl Iterator<Item = Command> {
+    let mut groups = BTreeMap::<&str, (Vec<Command>, String)>::new();
+    for listed in catalog::commands() {
+        if let Some((group, verb)) = listed.name.split_once('.') {
+            let (example, (verbs, all)) = (examples::of(listed.name, listed.parameters), groups.entry(group).or_default());
+            verbs.push(verb_command(verb, listed.parameters).after_help(format!("Example:\n  {example}")));
+            *all += &format!("\n  {example}");
         }
     }
-    groups.into_iter().map(|(group, verbs)| {
+    groups.into_iter().map(|(group, (verbs, examples))| {
         let names: Vec<&str> = verbs.iter().map(Command::get_name).collect();
         Command::new(group)
             .about(names.join(", "))
+            .after_help(format!("Examples:{examples}"))
             .subcommand_required(true)
             .arg_required_else_help(true)
             .subcommands(verbs)
     })
+}
+
+/// A method under a shorter name of its own.
+pub(super) fn alias(name: &str, method: &str) -> Command {
+    verb_command(name, shape_of(method).expect("a built-in command"))
+}
+
+fn shape_of(method: &str) -> Result<&'static Field> {
+    let listed = catalog::commands().into_iter().find(|command| command.name == method);
+    listed.map(|command| command.parameters).ok_or_else(|| usage(format!("there is no command {method}")))
 }
 
 fn verb_command(verb: &str, parameters: &Field) -> Command {
@@ -79,14 +91,12 @@ fn flag(field: &Field) -> Arg {
 
 /// The method and parameters that `diorama GROUP VERB …` stands for.
 pub(super) fn request(
-    table: &CommandTable<Workspace>,
     group: &str,
     verb: &str,
     given: &ArgMatches,
 ) -> Result<(String, Value)> {
     let method = format!("{group}.{}", verb.replace('-', "_"));
-    let shape =
-        table.get(&method).ok_or_else(|| usage(format!("there is no command {method}")))?.parameters();
+    let shape = shape_of(&method)?;
     let words = |id: &str| -> Vec<&str> {
         given.try_get_many::<String>(id).ok().flatten().into_iter().flatten().map(String::as_str).collect()
     };

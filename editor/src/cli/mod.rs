@@ -1,26 +1,31 @@
 //! The command line. `docs/command-line.md` is its manual.
 
+mod catalog;
+mod examples;
 mod flags;
+mod mcp;
 mod print;
+mod progress;
+mod replay;
 mod scene_files;
+mod target;
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Cursor},
+    io::{self, BufReader, Cursor, Read},
     path::{Path, PathBuf},
     process::ExitCode,
-    time::Duration,
 };
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use diorama_commands::{CommandError, ErrorKind, Result, refuse};
-use diorama_project::{FileError, Project, SETTINGS_FILE, read_text};
-use diorama_workspace::{
-    Call, DEFAULT_WAIT, Role, SavedPrefabs, SettingsFile, TEMPLATES, Workspace,
-    commands::{config, project::Check, table},
-    create_project, rpc, user_folder,
-};
+pub use catalog::{Listed, commands};
+use clap_complete::Shell;
+use diorama_commands::{CommandError, ErrorKind, Result};
+use diorama_project::{FileError, Project, read_text};
+use diorama_workspace::{SavedPrefabs, SettingsFile, TEMPLATES, commands::config, create_project, user_folder};
 use serde_json::Value;
+
+use self::target::Wanted;
 
 pub fn main() -> ExitCode {
     if let Some(code) = diorama_import::assimp::serve_if_asked() {
@@ -67,7 +72,7 @@ fn command() -> Command {
             Arg::new("scene")
                 .long("scene")
                 .value_name("PATH")
-                .help("The scene to work on; else the project's main scene"),
+                .help("The scene to work on; else the open editor's front one, or the main scene"),
         ))
         .arg(global(
             Arg::new("wait")
@@ -96,8 +101,19 @@ fn command() -> Command {
                 .arg(path_argument("FILE", "The requests; else standard input")),
         )
         .subcommand(Command::new("check").about("Report what is broken in the project; exit 1 on an error"))
+        .subcommand(replay::command())
         .subcommands(scene_files::commands())
-        .subcommands(flags::groups(table()))
+        .subcommand(flags::alias("run", "edit.run"))
+        .subcommand(Command::new("schema").about("Print every command and component as JSON Schema"))
+        .subcommand(Command::new("mcp").about("Serve the commands over the Model Context Protocol, on standard input and output"))
+        .subcommand(
+            Command::new("completions")
+                .about("Print the script that completes diorama in a shell")
+                .arg(Arg::new("SHELL").value_parser(value_parser!(Shell)).required(true)),
+        )
+        .mut_subcommands(examples::add_to_own)
+        .subcommands(flags::groups())
+        .after_help(examples::OVERALL)
 }
 
 /// `Ok(false)` is a failure that has already been reported.
@@ -119,6 +135,7 @@ fn run(matches: &ArgMatches) -> Result<bool> {
             "a command takes its project as an option: diorama -C {project} {name} …"
         )));
     }
+    let wanted = Wanted::of(matches);
     match (name, inner.subcommand()) {
         ("new", _) => {
             let project = create_project(
@@ -128,28 +145,31 @@ fn run(matches: &ArgMatches) -> Result<bool> {
             print::result(&serde_json::json!({ "path": project.root().to_string_lossy() }), as_json);
             Ok(true)
         }
-        ("batch", _) => batch(matches, inner.get_one("FILE")),
+        ("batch", _) => {
+            let input = BufReader::new(requests(inner.get_one("FILE"))?);
+            wanted.open()?.batch(input)
+        }
         ("check", _) => {
-            let report = open(matches)?.run(Call::new(Check {}))?;
+            let report = wanted.request("project.check", Value::Null)?;
             print::report(&report, as_json);
             Ok(report["errors"] == 0)
         }
-        (group, Some((verb, given))) => {
-            let (method, parameters) = flags::request(table(), group, verb, given)?;
-            let call = table().call(&method, parameters.clone())?;
-            let result = match config::run_without_project(&method, &parameters) {
-                Some(result) => {
-                    let warnings = SettingsFile::of_user(&user_folder()).warnings();
-                    warnings.iter().for_each(|warning| print::to_stderr(&format!("warning: {warning}")));
-                    result?
-                }
-                None => run_once(matches, call)?,
-            };
-            print::result(&result, as_json);
+        ("run", _) => run_command(&wanted, flags::request("edit", "run", inner)?, as_json),
+        ("replay", _) => replay::run(&wanted, inner, as_json),
+        ("mcp", _) => mcp::serve(wanted).map(|()| true),
+        ("schema", _) => {
+            print::to_stdout(&diorama_scene::json::to_text(&catalog::schema()));
             Ok(true)
         }
+        ("completions", _) => {
+            let (shell, mut script) = (*inner.get_one::<Shell>("SHELL").expect("clap requires it"), Vec::new());
+            clap_complete::generate(shell, &mut command(), "diorama", &mut script);
+            print::to_stdout(&String::from_utf8_lossy(&script));
+            Ok(true)
+        }
+        (group, Some((verb, given))) => run_command(&wanted, flags::request(group, verb, given)?, as_json),
         (name, None) => {
-            let project = project_folder(matches).and_then(|folder| Project::open(&folder).ok());
+            let project = wanted.folder.and_then(|folder| Project::open(&folder).ok());
             scene_files::run(name, inner, SavedPrefabs::of(project), as_json)
         }
     }
@@ -163,53 +183,30 @@ fn usage(message: String) -> CommandError {
     CommandError { kind: ErrorKind::BadParameters, message }
 }
 
-fn project_folder(matches: &ArgMatches) -> Option<PathBuf> {
-    let nearest = || Project::find(&std::env::current_dir().ok()?).map(Path::to_owned);
-    matches.get_one("project-folder").cloned().or_else(nearest)
+/// The requests of a batch.
+fn requests(file: Option<&PathBuf>) -> Result<Box<dyn Read + Send>> {
+    let Some(file) = file.filter(|file| file.as_os_str() != "-") else { return Ok(Box::new(io::stdin())) };
+    match read_text(file) {
+        Ok(text) => {
+            let bytes = text.len();
+            Ok(Box::new(progress::reading(Cursor::new(text), bytes)))
+        }
+        Err(error) if file.is_dir() => Err(error.into()),
+        // A named pipe is answered as it comes, and a line that is not text fails alone.
+        Err(_) => Ok(Box::new(File::open(file).map_err(|error| FileError::io(file, "read it", &error))?)),
+    }
 }
 
-fn open(matches: &ArgMatches) -> Result<Workspace> {
-    let folder = project_folder(matches).ok_or_else(|| {
-        refuse(format!("there is no {SETTINGS_FILE} here or above: name a project with -C, or make one with `diorama new DIR`"))
-    })?;
-    let wait =
-        matches.get_one::<u32>("wait").map_or(DEFAULT_WAIT, |&seconds| Duration::from_secs(seconds.into()));
-    let mut workspace = Workspace::open(&folder, Role::Headless, wait)?;
-    matches.get_one::<String>("scene").map_or(Ok(()), |scene| workspace.choose_scene(scene))?;
-    Ok(workspace)
-}
-
-fn run_once(matches: &ArgMatches, call: Call) -> Result<Value> {
-    let mut workspace = open(matches)?;
-    let result = workspace.run(call);
-    let saved = finish(workspace);
-    result.and_then(|result| saved.map(|()| result))
-}
-
-fn batch(matches: &ArgMatches, file: Option<&PathBuf>) -> Result<bool> {
-    let input: Box<dyn BufRead> = match file.filter(|file| file.as_os_str() != "-") {
-        Some(file) => match read_text(file) {
-            Ok(text) => Box::new(Cursor::new(text)),
-            Err(error) if file.is_dir() => return Err(error.into()),
-            // A named pipe is answered as it comes, and a line that is not text fails alone.
-            Err(_) => Box::new(BufReader::new(
-                File::open(file).map_err(|error| FileError::io(file, "read it", &error))?,
-            )),
-        },
-        None => Box::new(io::stdin().lock()),
+fn run_command(wanted: &Wanted, (method, parameters): (String, Value), as_json: bool) -> Result<bool> {
+    catalog::check(&method, &parameters)?;
+    let result = match config::run_without_project(&method, &parameters) {
+        Some(result) => {
+            let warnings = SettingsFile::of_user(&user_folder()).warnings();
+            warnings.iter().for_each(|warning| print::to_stderr(&format!("warning: {warning}")));
+            result?
+        }
+        None => wanted.request(&method, parameters)?,
     };
-    let mut workspace = open(matches)?;
-    let served = rpc::serve(&mut workspace, input, io::stdout().lock(), print::new_events);
-    finish(workspace)?;
-    served.map(|failures| failures == 0).map_err(|error| refuse(format!("the batch was cut short: {error}")))
-}
-
-fn finish(mut workspace: Workspace) -> Result<()> {
-    let saved = workspace.save_changed();
-    print::new_events(&mut workspace);
-    // The process is about to end, and freeing a large scene piece by piece would only delay that.
-    std::mem::forget(workspace);
-    saved.map_err(|error| {
-        refuse(format!("{error}. The edits are kept, and the next command will try to save them again"))
-    })
+    print::result(&result, as_json);
+    Ok(true)
 }

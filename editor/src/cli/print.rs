@@ -25,6 +25,11 @@ pub(super) fn new_events(workspace: &mut Workspace) {
     }
 }
 
+/// From an editor, whose log is its own.
+pub(super) fn warnings(result: &Value) {
+    result["warnings"].as_array().into_iter().flatten().for_each(|it| to_stderr(&format!("warning: {}", inline(it))));
+}
+
 pub(super) fn result(result: &Value, as_json: bool) {
     let mut text = String::new();
     // Warnings have gone to standard error already.

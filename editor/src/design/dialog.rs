@@ -53,8 +53,7 @@ pub fn answers(ui: &mut Ui, yes: &str, is_possible: bool, other: Option<&str>) -
 /// Gives the keyboard to a field whenever nothing else has it.
 pub fn keep_focus(field: &Response) {
     if field.ctx.memory(|memory| memory.focused().is_none()) && field.enabled() {
-        field.request_focus();
-field.ctx.request_repaint();
+        inputs::take_focus(field);
     }
 }
 

@@ -23,7 +23,7 @@ fn field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, left: i8) -> Re
     let has_focus = response.has_focus();
     let had_focus = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), has_focus));
     if has_focus && !had_focus && !response.changed() {
-        select_all(ui, response.id, text);
+        select_all(ui, response.id);
     }
     name_control(&response, name);
     response
@@ -34,9 +34,16 @@ pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Res
     field(ui, name, text, hint, 6)
 }
 
-pub(super) fn select_all(context: &egui::Context, id: egui::Id, text: &str) {
+pub(super) fn take_focus(field: &Response) {
+    field.request_focus();
+    select_all(&field.ctx, field.id);
+    field.ctx.request_repaint();
+}
+
+/// Whatever its text is by then.
+pub(super) fn select_all(context: &egui::Context, id: egui::Id) {
     let mut state = TextEdit::load_state(context, id).unwrap_or_default();
-    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    let [start, end] = [0, u32::MAX as usize].map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(context, id);
 }
@@ -108,8 +115,7 @@ pub fn text_value(ui: &mut Ui, name: &str, current: &str, hint: &str) -> (Respon
 pub fn rename_field(ui: &mut Ui, name: &str, current: &str, has_begun: bool) -> (bool, Option<String>) {
     let (field, text) = text_value(ui, name, current, "");
     if !has_begun {
-        field.request_focus();
-        ui.request_repaint();
+        take_focus(&field);
     }
     (field.has_focus(), text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
 }

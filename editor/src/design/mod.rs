@@ -6,6 +6,7 @@ mod inputs;
 mod list_row;
 mod number;
 mod property_row;
+mod scrubber;
 mod section;
 mod text;
 pub mod theme;
@@ -22,6 +23,7 @@ pub use inputs::{
 pub use list_row::{ListKey, ListRow, RowButton, list_has_keyboard, list_keys, virtual_rows};
 pub use number::{Number, NumberEdit, show_bytes, show_number};
 pub use property_row::PropertyRow;
+pub use scrubber::scrubber;
 pub use section::section;
 pub use text::{
     body_font, caption, empty_state, heading, icon_font, icon_named, message, paint_chip, paint_truncated,

@@ -80,7 +80,7 @@ impl Number<'_> {
         let mut draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
         if has_focus && ui.is_enabled() {
             let mut text = draft.take().unwrap_or_else(|| {
-                inputs::select_all(ui, id, &shown);
+                inputs::select_all(ui, id);
                 shown.clone()
             });
             if self.type_into(ui, rect, id, &mut text) {

@@ -116,6 +116,8 @@ pub fn dock_style(ui: &egui::Ui) -> egui_dock::Style {
     }
     (tab.tab_body.inner_margin, tab.tab_body.stroke) = (Margin::ZERO, Stroke::NONE);
     (tab.tab_body.bg_fill, tab.tab_body.corner_radius) = (tokens.panel, CornerRadius::ZERO);
+    (style.buttons.close_tab_color, style.buttons.close_tab_active_color) = (tokens.text_faint, tokens.text);
+    style.buttons.close_tab_bg_fill = tokens.hover;
     style.overlay.selection_color = tokens.accent.gamma_multiply(0.35);
     style
 }

@@ -2,6 +2,7 @@
 
 use diorama_project::{display_name, is_scene_or_prefab};
 use diorama_scene::ObjectId;
+use diorama_workspace::commands::edit_script;
 use egui::{Key, Modifiers, Ui};
 use nucleo_matcher::{
     Config, Matcher, Utf32Str,
@@ -59,9 +60,13 @@ impl Palette {
                 offer(cx.scene.name(object), &|| Found::Object(cx.scene.id(object)));
             }
         }
+        let is_script = |path: &&str| path.ends_with(edit_script::SUFFIX);
+        for path in cx.files.paths().filter(is_script).filter(|_| !self.is_for_scenes) {
+            offer(&tr!("Run {name}", name = display_name(path)), &|| Found::File(path.to_owned()));
+        }
         let is_wanted = |path: &&str| if self.is_for_scenes { is_scene_or_prefab(path) } else { !is_blank };
         for path in
-            cx.files.paths().filter(is_wanted).filter(|path| kind_of(path) != diorama_files::Kind::Other)
+            cx.files.paths().filter(|path| !is_script(path)).filter(is_wanted).filter(|path| kind_of(path) != diorama_files::Kind::Other)
         {
             offer(if self.query.contains('/') { path } else { display_name(path) }, &|| {
                 Found::File(path.to_owned())
@@ -79,6 +84,9 @@ impl Found {
             Found::Action(action) => {
                 let icon = if action.icon.is_empty() { icons::DOT } else { action.icon };
                 (icon, translate(action.title), cx.preferences.keymap.label(&action.id))
+            }
+            Found::File(path) if path.ends_with(edit_script::SUFFIX) => {
+                (icons::MAGIC_WAND, tr!("Run {name}", name = display_name(path)), path.clone())
             }
             Found::File(path) => (file_icon(path), display_name(path).to_owned(), path.clone()),
             Found::Object(id) => cx.scene.find(*id).map_or_else(Default::default, |object| {

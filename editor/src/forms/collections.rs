@@ -1,10 +1,10 @@
 //! Lists and maps: a row that adds to them, and a row for each entry, whose reset mark removes it.
 
-use diorama_scene::{Field, FieldKind};
+use diorama_scene::{Field, FieldKind, Reference};
 use egui::Ui;
 use serde_json::Value;
 
-use super::{Cursor, FieldChange, Form, edit, values::first_value};
+use super::{Cursor, FieldChange, Form, edit, references, values::first_value};
 use crate::{design::*, language::tr};
 
 impl Form<'_, '_> {
@@ -12,6 +12,16 @@ impl Form<'_, '_> {
         let items = cursor.value.as_array().map_or(&[][..], Vec::as_slice);
         if edit::is_mixed(cursor.common) {
             caption(ui, &tr!("Differs between objects"));
+        } else if let FieldKind::Reference(kind) = item.kind {
+            // A reference cannot be empty, so it is chosen as it is added.
+            let (name, none) = (tr!("Add to {name}", name = name), cursor.member(PENDING));
+            let chosen = match kind {
+                Reference::Asset => references::asset(ui, self.cx, &name, item, none, self.takes_file),
+                Reference::Object => references::object(ui, self.cx, &name, none),
+            };
+            if let Some(chosen) = chosen.filter(|it| !it.is_null()) {
+                self.set(FieldChange::Set([items, &[chosen]].concat().into()), false);
+            }
         } else if icon_button(ui, icons::PLUS, &tr!("Add to {name}", name = name), false).clicked() {
             self.set(FieldChange::Set([items, &[first_value(item)]].concat().into()), false);
         }

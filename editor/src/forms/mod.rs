@@ -18,6 +18,10 @@ pub struct Form<'a, 'b> {
     pub cx: &'a Context<'b>,
     /// The fields that differ from a prefab's.
     pub overridden: &'a [&'a str],
+    /// Which files its fields take, where that is neither models nor looks.
+    pub takes_file: Option<fn(&str) -> bool>,
+    /// How many groups the whole form is inside.
+    pub indent: usize,
     /// What the user changed.
     pub edit: Option<FieldEdit>,
     /// The label of each outermost field, to hang a menu on.
@@ -47,7 +51,7 @@ impl<'a> Cursor<'a> {
 
 impl<'a, 'b> Form<'a, 'b> {
     pub fn new(cx: &'a Context<'b>) -> Self {
-        Form { cx, overridden: &[], edit: None, labels: Vec::new(), path: Vec::new() }
+        Form { cx, overridden: &[], takes_file: None, indent: 0, edit: None, labels: Vec::new(), path: Vec::new() }
     }
 
     pub fn show<'f>(
@@ -74,7 +78,7 @@ impl<'a, 'b> Form<'a, 'b> {
         let row = PropertyRow {
             label,
             doc: &field.doc,
-            depth: self.path.len() - 1,
+            depth: self.indent + self.path.len() - 1,
             is_changed: cursor.is_mixed() || !edit::is_same(cursor.value, cursor.default),
             is_overridden: self.path.len() == 1 && self.overridden.contains(&key),
         };

@@ -70,6 +70,7 @@ pub(super) fn asset(
     name: &str,
     field: &Field,
     cursor: Cursor<'_>,
+    takes_file: Option<fn(&str) -> bool>,
 ) -> Option<Value> {
     let path = cursor.value.as_str().unwrap_or_default();
     // A field that starts out as a model takes models; the others are about looks.
@@ -77,6 +78,7 @@ pub(super) fn asset(
         cursor.default.as_str().is_some_and(|default| kind_of(default) == diorama_files::Kind::Model);
     let fits =
         |path: &str| if takes_models { kind_of(path) == diorama_files::Kind::Model } else { is_a_look(path) };
+    let fits = |path: &str| takes_file.map_or_else(|| fits(path), |takes| takes(path));
     let current = match path {
         _ if cursor.is_mixed() => ("", "—".to_owned()),
         "" => ("", tr!("None")),

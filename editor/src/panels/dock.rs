@@ -27,7 +27,7 @@ fn usual_layout() -> DockState<String> {
     let mut state = DockState::new(tabs(&["viewport"]));
     let tree = state.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.77, tabs(&["inspector", "history"]));
-    let [top, _] = tree.split_below(rest, 0.66, tabs(&["assets", "diagnostics"]));
+    let [top, _] = tree.split_below(rest, 0.66, tabs(&["assets", "terminal", "diagnostics"]));
     tree.split_left(top, 0.22, tabs(&["outliner"]));
     state
 }
@@ -104,12 +104,12 @@ impl Dock {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let mut viewer = Viewer { panels: &mut self.panels, cx };
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, tokens(ui).panel);
-        if self.is_viewport_alone {
+        if self.is_viewport_alone || viewer.cx.state == crate::state_machine::ApplicationStateMachine::Playing {
             return viewer.ui(ui, &mut "viewport".to_owned());
         }
         DockArea::new(&mut self.state)
             .style(theme::dock_style(ui))
-            .show_close_buttons(false)
+            
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .tab_context_menus(true)
@@ -142,6 +142,11 @@ impl TabViewer for Viewer<'_, '_> {
         if let Some((index, _)) = kind(id) {
             self.panels[index].show(ui, self.cx);
         }
+    }
+
+    /// The usual panels close from the Windows menu only, where a stray click cannot lose them.
+    fn is_closeable(&self, id: &String) -> bool {
+        usual_layout().find_tab(id).is_none()
     }
 
     fn scroll_bars(&self, _: &String) -> [bool; 2] {

@@ -10,9 +10,12 @@ mod inspector;
 mod navigation;
 mod outliner;
 mod settings;
+mod terminal;
 
 pub use dock::{Dock, LayoutChange};
+pub use inspector::scripts::attach as attach_script;
 pub use navigation::{go_to, use_file};
+pub use terminal::PROJECT_VARIABLE;
 
 use crate::{design::icons, session::Context, viewport::Viewport};
 
@@ -46,6 +49,7 @@ pub const PANELS: &[PanelKind] = &[
     panel::<assets::Explorer>("assets", "Assets", icons::FOLDER_OPEN, "diagnostics"),
     panel::<history::History>("history", "History", icons::CLOCK_COUNTER_CLOCKWISE, "inspector"),
     panel::<diagnostics::Diagnostics>("diagnostics", "Diagnostics", icons::PULSE, "assets"),
+    panel::<terminal::Terminals>("terminal", "Terminal", icons::TERMINAL_WINDOW, "assets"),
     panel::<conflicts::Conflicts>("conflicts", "Conflicts", icons::GIT_MERGE, "assets"),
     panel::<changes::Changes>("changes", "Changes", icons::GIT_DIFF, "assets"),
     panel::<settings::Settings>("settings", "Settings", icons::GEAR, "viewport"),

@@ -3,12 +3,12 @@
 use diorama_files::Kind;
 use diorama_project::is_scene_or_prefab;
 use diorama_scene::ObjectId;
-use diorama_workspace::commands::scene;
+use diorama_workspace::commands::{edit_script, scene};
 
 use super::LayoutChange;
 use crate::{
     kinds::kind_of,
-    session::{Context, Errand, Request, Tool},
+    session::{Context, Errand, Request, Then, Tool},
 };
 
 /// Opens a scene and selects the object in it, or shows any other file among the assets.
@@ -27,6 +27,14 @@ pub fn go_to(cx: &mut Context<'_>, file: Option<&str>, object: Option<ObjectId>)
 /// What a double click on a file does.
 pub fn use_file(cx: &mut Context<'_>, path: &str) {
     match kind_of(path) {
+        _ if path.ends_with(edit_script::SUFFIX) => {
+            let file = cx.workspace.project().root().join(path);
+            cx.run_then(edit_script::Run { file, arguments: Default::default(), selection: cx.selected() }, Then::Notify);
+        }
+        Kind::Other if diorama_audio::is_sound(path) => return cx.request(Request::Hear(Some(path.to_owned()))),
+        Kind::Other if path.ends_with(diorama_project::REPLAY_SUFFIX) => {
+            cx.run(diorama_workspace::commands::recording::Open { path: path.into() });
+        }
         Kind::Model => cx.view.tool = Tool::Stamp(path.to_owned()),
         Kind::Scene | Kind::Prefab => cx.run(scene::Open { path: path.to_owned() }),
         Kind::Image | Kind::Material => return go_to(cx, Some(path), None),

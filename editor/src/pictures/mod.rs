@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use diorama_assets::Assets;
 use diorama_project::Project;
-use diorama_render::{Grid, Line, Overlays, Renderer, Shading, Target, View};
+use diorama_render::{Grid, Line, Overlays, RenderError, Renderer, Shading, Target, View};
 use diorama_scene::{ChangeCursor, Handle, Scene};
 use diorama_workspace::Workspace;
 use egui::{Id, TextureId};
 use egui_wgpu::RenderState;
 use glam::Affine3A;
+use image::RgbaImage;
 pub use previews::Previews;
 use rustc_hash::FxHashMap;
 
@@ -29,6 +30,8 @@ pub struct Pictures {
     synced: (ChangeCursor, [u64; 3]),
     selection_revision: u64,
     cover_view: View,
+    /// How the active pane last looked, without what tools add.
+    pub viewport_look: Overlays<'static>,
 }
 
 struct Picture {
@@ -68,6 +71,7 @@ impl Pictures {
             pictures: FxHashMap::default(),
             synced: Default::default(),
             selection_revision: 0,
+viewport_look: Overlays::default(),
             cover_view: crate::tools::OrbitCamera::default().view(),
         }
     }
@@ -130,11 +134,22 @@ impl Pictures {
         self.previews.work(egui, workspace);
     }
 
-    pub fn save_cover(&mut self, project: &Project) {
+    fn capture(&mut self, [width, height]: [u32; 2], view: &View, overlays: &Overlays<'_>) -> Result<RgbaImage, RenderError> {
         let RenderState { device, queue, .. } = &self.graphics;
-        let target = Target::new(device, COVER_SIZE[0], COVER_SIZE[1], 4);
-        self.renderer.render(&target, &self.cover_view, &Overlays::default());
-        if let Ok(image) = target.read_pixels(device, queue) {
+        let target = Target::new(device, width, height, 4);
+        self.renderer.render(&target, view, overlays);
+        target.read_pixels(device, queue)
+    }
+
+    /// The active pane, drawn now: the window may be hidden.
+    pub fn screenshot(&mut self, view: &ViewState) -> Result<RgbaImage, RenderError> {
+        let size = [view.pane_rect.width(), view.pane_rect.height()].map(|side| side.clamp(1.0, 4096.0) as u32);
+        let overlays = Overlays { selection: view.selection.with_descendants(), ..self.viewport_look };
+        self.capture(size, &view.editor_view(), &overlays)
+    }
+
+    pub fn save_cover(&mut self, project: &Project) {
+        if let Ok(image) = self.capture(COVER_SIZE, &self.cover_view.clone(), &Overlays::default()) {
             image.save(cover_file(project)).ok();
         }
     }

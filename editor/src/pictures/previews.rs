@@ -37,6 +37,9 @@ pub struct Pieces {
     pub bounds: Aabb,
 }
 
+/// A path, its stamp, and its picture if it has one.
+type Made = (String, u64, Option<RgbaImage>);
+
 struct Thumbnail {
     /// Of the files that it was made from.
     stamp: u64,
@@ -48,7 +51,7 @@ pub struct Previews {
     renderer: Arc<Mutex<Option<Renderer>>>,
     thumbnails: FxHashMap<String, Thumbnail>,
     wanted: Vec<String>,
-    making: Option<Pending<Vec<(String, u64, Option<RgbaImage>)>>>,
+    making: Option<Pending<Vec<Made>>>,
     /// The one prefab that is being placed.
     prefab: Option<(String, Option<Arc<Scene>>)>,
 }
@@ -187,7 +190,8 @@ impl Studio {
             return Some(image.into_rgba8());
         }
         let image = if formats::is_image(path) {
-            image::open(self.root.join(path)).ok()?.thumbnail(SIDE, SIDE).into_rgba8()
+            let whole = diorama_assets::decode_image(&self.assets.source().read(path).ok()?).ok()?;
+image::DynamicImage::from(whole).thumbnail(SIDE, SIDE).into_rgba8()
         } else {
             self.assets.model(path).problem.is_none().then_some(())?;
             self.render(Scene::new(registry.clone()), Some(showing(path)))?

@@ -36,6 +36,7 @@ pub struct Context<'a> {
 #[derive(Default)]
 pub struct Status {
     pub last_action: String,
+    pub(super) is_last_action_stale: bool,
     pub jobs: Vec<Arc<Job>>,
     /// Why the scene that should have opened did not.
     pub unopened: Option<String>,

@@ -4,7 +4,9 @@ mod background;
 mod comparison;
 mod context;
 mod files;
+mod live;
 mod memory;
+mod playing;
 mod requests;
 mod selection;
 mod view_state;
@@ -23,6 +25,8 @@ use diorama_scene::Scene;
 use diorama_workspace::{Call, Role, SettingsFile, Workspace, commands::scene, problems::ProjectFiles};
 use egui::Ui;
 pub use files::FileQuestion;
+pub use live::table as live_commands;
+pub use playing::GameView;
 pub use requests::{Request, Then};
 pub use view_state::{Errand, Scope, Tool, ToolSettings, ViewState};
 
@@ -41,6 +45,8 @@ use crate::{
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 
 pub struct Session {
+    /// First, so that it stops listening before the project is unlocked.
+    live: live::Live,
     workspace: Workspace,
     /// What panels see while no scene can be opened.
     no_scene: Scene,
@@ -58,6 +64,7 @@ pub struct Session {
     requests: Vec<Request>,
     signals: Vec<Signal>,
     runtime: Option<PathBuf>,
+    playing: playing::Playing,
     last_frame: Instant,
     egui: egui::Context,
 }
@@ -71,6 +78,7 @@ impl Session {
         runtime: Option<PathBuf>,
     ) -> Result<Session> {
         let mut workspace = Workspace::open(project, Role::Editor, LOCK_WAIT)?;
+        let live = live::Live::start(egui, &mut workspace);
         let (for_disk, for_assets) = (egui.clone(), egui.clone());
         workspace.watch(move || for_disk.request_repaint());
         workspace.assets().on_arrival(move || for_assets.request_repaint());
@@ -94,6 +102,7 @@ impl Session {
         status.offers_git &= diorama_workspace::commands::git::needs_setup(workspace.project());
 
         let mut session = Session {
+live,
             no_scene: Scene::new(diorama_components::registry()),
             files,
             listing: workspace.listing(),
@@ -109,6 +118,7 @@ impl Session {
             requests: Vec::new(),
             signals: Vec::new(),
             runtime,
+            playing: playing::Playing::default(),
             last_frame: Instant::now(),
             egui: egui.clone(),
             workspace,
@@ -140,6 +150,7 @@ session.view.asset_folder = folder;
     }
 
     pub fn close(mut self) {
+        self.capture_mouse(false);
         self.remember();
         self.pictures.save_cover(self.workspace.project());
         panics::log_to(None);
@@ -152,7 +163,12 @@ session.view.asset_folder = folder;
         preferences: &mut Preferences,
         state: ApplicationStateMachine,
     ) -> Vec<Signal> {
-        self.catch_up(preferences);
+        self.catch_up(preferences, state);
+        // A command from outside may have started or stopped the game.
+        let is_running = self.workspace.game().is_some();
+        if is_running != state.is_running_game() {
+            self.signals.push(if is_running { Signal::Debug } else { Signal::Stop });
+        }
         let was_busy = ui.text_edit_focused() || self.dialog.is_some();
         let mut cx = Context {
             egui: &self.egui,
@@ -193,16 +209,13 @@ chrome::dragged(ui, &cx);
         std::mem::take(&mut self.signals)
     }
 
-    fn catch_up(&mut self, preferences: &mut Preferences) {
+    fn catch_up(&mut self, preferences: &mut Preferences, state: ApplicationStateMachine) {
         if let Some(wait) = self.workspace.poll_disk() {
             self.egui.request_repaint_after(wait);
         }
         self.finish_background_work();
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        if self.workspace.game().is_some() && !self.view.is_paused {
-            self.workspace.advance_game(elapsed);
-            self.egui.request_repaint();
-        }
+        self.run_game(state, elapsed);
         self.workspace.catch_up();
 
         self.follow_files();
@@ -210,14 +223,21 @@ chrome::dragged(ui, &cx);
         if let (Some(comparison), Some(document)) = (&mut self.comparison, self.workspace.document()) {
             comparison.follow(&self.egui, document.scene());
         }
-        let scene = self.workspace.shown_scene().unwrap_or(&self.no_scene);
-        self.view.follow(self.workspace.current_path(), scene);
-        self.pictures.sync(scene, self.workspace.assets(), &self.view);
+        if std::mem::take(&mut self.status.is_last_action_stale) {
+            self.status.last_action = self.latest_step();
+        }
+        self.follow_scene();
+        self.sync_pictures(state);
 
         preferences.take_problems().into_iter().for_each(|event| self.workspace.log_mut().push(event));
         for event in self.workspace.log_mut().take_unseen() {
             self.notices.add(event.level, event.message);
         }
+    }
+
+    fn follow_scene(&mut self) {
+        let scene = self.workspace.shown_scene().unwrap_or(&self.no_scene);
+        self.view.follow(self.workspace.current_path(), scene);
     }
 
     fn read_project_settings(&mut self) {

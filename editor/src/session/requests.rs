@@ -61,6 +61,8 @@ pub enum Request {
     OpenOutside(PathBuf),
     /// Starts an exported game.
     RunGame(PathBuf),
+    /// Plays a sound file of the project; `None` stops it.
+    Hear(Option<String>),
 }
 
 /// What to do with a command's result.
@@ -71,6 +73,8 @@ pub enum Then {
     SelectCopiesFrom(Vec3),
     /// Select the file that it made in the assets panel.
     ShowAsset,
+    /// Show its text, if it has any.
+    Notify,
     /// Put its text on the clipboard.
     Copy,
 }
@@ -164,6 +168,7 @@ impl Session {
             Request::ChangeUserSettings(change) => preferences.change(&self.egui, change)?,
             Request::Layout(change) => self.dock.change(change),
             Request::RunGame(program) => desktop::start(&program).map_err(refuse)?,
+            Request::Hear(path) => self.preview_sound(path.as_deref()),
             Request::OpenOutside(path) => desktop::open(&path).map_err(refuse)?,
         }
         Ok(())
@@ -221,7 +226,7 @@ impl Session {
         Ok(())
     }
 
-    fn latest_step(&self) -> String {
+    pub(super) fn latest_step(&self) -> String {
         let history = self.workspace.shown_history();
         history
             .and_then(|it| it.next(diorama_commands::Direction::Undo))
@@ -236,6 +241,10 @@ impl Session {
         };
         match then {
             Then::Nothing => return,
+            Then::Notify => {
+                let text = result["text"].as_str().map(str::trim).filter(|text| !text.is_empty());
+                return text.into_iter().for_each(|text| self.notices.add(Level::Info, text.to_owned()));
+            }
             Then::ShowAsset => {
                 let path = result["path"].as_str().or(result["paths"][0].as_str());
                 self.view.errand = path.map(|path| Errand::ShowAsset(path.to_owned()));
@@ -258,7 +267,7 @@ impl Session {
         let is_running = self.workspace.game().is_some();
         match signal {
             Signal::Play | Signal::Debug if !is_running => {
-                self.workspace.run(Call::new(play::Start {}))?;
+                self.workspace.run(Call::new(play::Start::default()))?;
                 (self.view.is_paused, self.last_frame) = (false, std::time::Instant::now());
                 self.dock.change(LayoutChange::Show("viewport"));
             }

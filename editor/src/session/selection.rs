@@ -20,6 +20,10 @@ impl Selection {
         &self.handles
     }
 
+    pub fn living_ids(&self, scene: &Scene) -> Vec<ObjectId> {
+        self.ids.iter().copied().filter(|&id| scene.find(id).is_some()).collect()
+    }
+
     /// The one whose origin and axes the gizmo takes.
     pub fn active(&self) -> Option<Handle> {
         self.handles.last().copied()

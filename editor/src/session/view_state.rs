@@ -105,6 +105,8 @@ pub enum Tool {
     #[default]
     Select,
     Measure,
+    /// Sizes and moves the selected object's collider.
+    Collider,
     /// Places this asset.
     Stamp(String),
 }
@@ -116,6 +118,7 @@ pub enum Errand {
     Rename(ObjectId),
     ShowAsset(String),
     ShowSettings(usize),
+    FocusTerminal,
 }
 
 pub struct ViewState {
@@ -139,6 +142,7 @@ pub struct ViewState {
     /// The latest copies, and where the middle of their originals was.
     pub last_duplicate: Option<(Vec<ObjectId>, Vec3)>,
     pub is_paused: bool,
+    pub game: super::GameView,
     /// Set each frame by whatever keeps a preview open with no button held.
     pub holds_step: bool,
     /// Set each frame by a tool that reads keys itself.
@@ -169,7 +173,7 @@ impl ViewState {
             scene: SceneView::default(),
             errand: None,
             active_pane: 0,
-            pane_rect: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(16.0, 9.0)),
+            pane_rect: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(960.0, 540.0)),
             through: None,
             menu_surface: None,
             placing_degrees: 0.0,
@@ -177,6 +181,7 @@ impl ViewState {
             inspected_asset: None,
             last_duplicate: None,
             is_paused: false,
+            game: super::GameView::default(),
             holds_step: false,
             holds_keyboard: false,
             is_drag_cancelled: false,

@@ -70,6 +70,8 @@ pub struct Drag {
     pub mode: Mode,
     pub constraint: Constraint,
     pub pivot: Pivot,
+    /// It keeps to the ground only for want of anything better, so it may leave it for a vertex.
+    pub slides: bool,
     /// The point that follows the pointer.
     pub held: Vec3,
     /// Around what is dragged, relative to the pivot.
@@ -86,12 +88,13 @@ pub struct Drag {
 impl Drag {
     pub fn new(mode: Mode, constraint: Constraint, pivot: Pivot, start: Vec2) -> Drag {
         let (held, bounds, typed) = (pivot.origin, Aabb::EMPTY, String::new());
-        Drag { mode, constraint, pivot, held, bounds, up: Vec3::Y, typed, start, winding: None }
+        Drag { mode, constraint, pivot, slides: false, held, bounds, up: Vec3::Y, typed, start, winding: None }
     }
 
     /// X, Y or Z constrains, a capital to the other two axes, and the same again frees. Digits give an amount.
     pub fn type_letter(&mut self, letter: char) {
         if let Some(axis) = "xyz".find(letter.to_ascii_lowercase()) {
+            self.slides = false;
             let is_plane = letter.is_uppercase() && self.mode != Mode::Rotate;
             let wanted = if is_plane { Constraint::Plane(axis) } else { Constraint::Axis(axis) };
             self.constraint = if self.constraint == wanted { Constraint::Free } else { wanted };
@@ -144,7 +147,8 @@ impl Drag {
             });
         }
         if let Some(vertex) = aim.vertex {
-            return along_axes(axes.inverse() * (vertex.as_dvec3() - self.held.as_dvec3()));
+            let by = vertex.as_dvec3() - self.held.as_dvec3();
+            return if self.slides { Some(Change::Move { by, tilt: Quat::IDENTITY }) } else { along_axes(axes.inverse() * by) };
         }
         if let (Some(surface), Constraint::Free) = (aim.surface, self.constraint) {
             let (position, tilt) = snapping.rest(self.bounds, self.up, surface);

@@ -2,6 +2,8 @@
 
 pub mod aiming;
 mod camera_previews;
+mod collider_handles;
+pub mod game;
 mod gizmo_paint;
 mod look;
 mod markers;
@@ -39,6 +41,7 @@ pub struct Viewport {
     selecting: Selecting,
     transforming: Transforming,
     measuring: Measuring,
+    collider_handles: collider_handles::ColliderHandles,
 }
 
 /// One pane in one frame.
@@ -132,14 +135,17 @@ fn pixels(painter: &Painter, rect: Rect) -> [u32; 2] {
 impl Panel for Viewport {
     fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        toolbar::show(ui, cx);
+        if cx.state != ApplicationStateMachine::Playing {
+            toolbar::show(ui, cx);
+        }
+        game::bar(ui, cx);
         if cx.workspace.shown_scene().is_none() {
             let advice = tr!("Open a scene from the File menu, or make a new one.");
             return empty_state(ui, icons::MAP_TRIFOLD, cx.status.unopened.as_ref().unwrap_or(&advice));
         }
         let whole = ui.available_rect_before_wrap();
         if cx.state == ApplicationStateMachine::Playing {
-            return show_game(ui, cx, whole);
+            return game::show(ui, cx, whole);
         }
         cx.view.through.take_if(|id| {
             cx.scene.find(*id).is_none_or(|camera| View::of_camera(cx.scene, camera).is_none())
@@ -176,10 +182,16 @@ impl Viewport {
         if is_free && !placing::update(cx, &pane, &mut extras) {
             match cx.view.tool {
                 Tool::Measure => self.measuring.update(cx, &pane, &mut extras),
+                Tool::Collider => {
+                    if !self.collider_handles.update(cx, &pane, &mut extras) {
+                        self.selecting.update(cx, &pane, &markers);
+                    }
+                }
                 _ => self.selecting.update(cx, &pane, &markers),
             }
         }
         self.measuring.show(cx, &pane, &mut extras);
+        self.collider_handles.show(cx, &pane);
         self.transforming.show(cx, &pane, &mut extras);
         context_menu(cx, &pane, has_menu);
 
@@ -234,17 +246,4 @@ fn pane_title(cx: &Context<'_>, pane: &Pane) -> String {
         (_, Some(side)) => translate(side.title()),
         (_, None) => tr!("Orthographic"),
     }
-}
-
-/// As the exported game shows it.
-fn show_game(ui: &mut Ui, cx: &mut Context<'_>, rect: Rect) {
-    let painter = ui.painter_at(rect);
-    // Without a camera, the game's own view would follow whatever falls.
-    let camera = diorama_render::active_camera(cx.scene).and_then(|camera| View::of_camera(cx.scene, camera));
-    let view = camera.unwrap_or_else(|| cx.view.editor_view());
-    let texture = cx.pictures.draw(ui.id(), pixels(&painter, rect), &view, &Default::default());
-    paint_scene(&painter, painter.add(egui::Shape::Noop), rect, texture);
-    painter.rect_stroke(rect, 0.0, (2.0, tokens(ui).accent), egui::StrokeKind::Inside);
-    let hint = tr!("Playing on a copy. {keys} stops.", keys = cx.preferences.keymap.label("play"));
-    paint_chip(&painter, rect.left_top() + vec2(PAD, PAD), Align2::LEFT_TOP, &hint);
 }

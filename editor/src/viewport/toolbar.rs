@@ -55,7 +55,7 @@ fn tools(ui: &mut Ui, cx: &mut Context<'_>) {
         ids.iter().for_each(|id| actions::named(id).button(ui, cx));
     };
     icon_menu(ui, icons::PLUS, &tr!("Add an object"), |ui| actions::menu("Add").show(ui, cx));
-    buttons(ui, cx, &["no_gizmo", "move", "rotate", "scale", "measure"]);
+    buttons(ui, cx, &["no_gizmo", "move", "rotate", "scale", "measure", "edit_collider"]);
     buttons(ui, cx, &["local_axes", "about_center"]);
     buttons(ui, cx, &["snap"]);
     snap_steps(ui, cx);

@@ -146,6 +146,7 @@ impl Held {
             drag.held = pointer.and_then(|point| own_vertex(cx, pane, point)).unwrap_or(drag.pivot.origin);
         }
         let is_by_keyboard = errand.is_some();
+drag.slides |= is_by_keyboard;
         let is_copying = pane.modifiers.alt && drag.mode == Mode::Move && !is_by_keyboard;
         let objects = cx.view.selection.handles().iter().map(|&object| cx.scene.id(object)).collect();
         let copies_from = is_copying.then(|| cx.view.selection.middle(cx.scene));
@@ -156,20 +157,19 @@ impl Held {
     fn grip(cx: &Context<'_>, pane: &Pane, start: Vec2, over_ground: Constraint) -> Option<Drag> {
         let mode = cx.view.tools.gizmo?;
         let pivot = aiming::pivot(cx, mode)?;
-        if let Some(constraint) = gizmo::grip_at(&gizmo::grips(mode, &pivot, &pane.lens), start) {
-            let slides =
-                mode == Mode::Move && constraint == Constraint::Free && !pane.lens.view.is_orthographic();
-            let pivot = if slides { Pivot { rotation: Quat::IDENTITY, ..pivot } } else { pivot };
-            return Some(Drag::new(mode, if slides { over_ground } else { constraint }, pivot, start));
-        }
-        let hit = aiming::hit(cx, &pane.lens, start, |object| cx.view.can_pick(cx.scene, object));
-        let on_body = hit.filter(|hit| cx.view.selection.carries(cx.scene, hit.handle)).map(|hit| hit.point);
-        let held =
-            on_body.or_else(|| own_vertex(cx, pane, start).filter(|_| cx.view.tools.snaps_to_vertices));
-        let pivot = Pivot { rotation: Quat::IDENTITY, ..pivot };
-        let held = held.filter(|_| mode == Mode::Move && !pane.modifiers.shift)?;
-        let mut drag = Drag::new(mode, over_ground, pivot, start);
-        drag.held = held;
+        let vertex = (mode == Mode::Move && cx.view.tools.snaps_to_vertices).then(|| own_vertex(cx, pane, start)).flatten();
+        let grip = gizmo::grip_at(&gizmo::grips(mode, &pivot, &pane.lens), start).filter(|_| vertex.is_none());
+        let held = match grip {
+            Some(Constraint::Free) if mode == Mode::Move && !pane.lens.view.is_orthographic() => pivot.origin,
+            Some(constraint) => return Some(Drag::new(mode, constraint, pivot, start)),
+            None if mode != Mode::Move || pane.modifiers.shift => return None,
+            None => vertex.or_else(|| {
+                let hit = aiming::hit(cx, &pane.lens, start, |object| cx.view.can_pick(cx.scene, object))?;
+                cx.view.selection.carries(cx.scene, hit.handle).then_some(hit.point)
+            })?,
+        };
+        let mut drag = Drag::new(mode, over_ground, Pivot { rotation: Quat::IDENTITY, ..pivot }, start);
+        (drag.held, drag.slides) = (held, true);
         Some(drag)
     }
 

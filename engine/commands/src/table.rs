@@ -58,6 +58,8 @@ impl<Host> Call<Host> {
 
 pub struct CommandSpec<Host> {
     pub name: &'static str,
+    /// The JSON Schema of its parameters.
+    pub schema: fn() -> Value,
     describe: fn(&str) -> Field,
     parameters: OnceLock<Field>,
     parse: fn(Value) -> serde_json::Result<Call<Host>>,
@@ -82,6 +84,7 @@ impl<Host> CommandTable<Host> {
     pub fn add<C: Command<Host>>(&mut self) -> &mut Self {
         let spec = CommandSpec {
             name: C::NAME,
+            schema: || schemars::schema_for!(C).into(),
             describe: Field::of::<C>,
             parameters: OnceLock::new(),
             parse: |parameters| serde_json::from_value::<C>(parameters).map(Call::new),

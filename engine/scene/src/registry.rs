@@ -123,6 +123,8 @@ pub struct ComponentType {
     pub shape: Field,
     /// Every field at its default.
     pub defaults: Value,
+    /// The JSON Schema of its values.
+    pub schema: fn() -> Value,
     pub(crate) holds_object_refs: bool,
     /// The text of each field at its default, to leave it out of files by comparison.
     pub(crate) default_fields: Vec<Vec<u8>>,
@@ -181,6 +183,7 @@ impl Registry {
             holds_object_refs: shape.holds(Reference::Object),
             shape,
             defaults: T::default().to_json(),
+            schema: || schemars::schema_for!(T).into(),
             default_fields: json::split_fields(&default_text).map(<[u8]>::to_vec).collect(),
             new_column: || Box::new(TypedColumn::<T>::default()),
             parse: |text| Ok(Box::new(serde_json::from_str::<T>(text)?)),

@@ -29,7 +29,7 @@ impl From<String> for ObjectName {
 }
 
 impl ObjectName {
-    pub(crate) fn find(&self, scene: &Scene) -> Result<Handle> {
+    pub fn find(&self, scene: &Scene) -> Result<Handle> {
         let unknown = |name: &dyn std::fmt::Display| {
             refuse(format!(
                 "there is no object \"{name}\": give an id, or a path of names such as /Level/Crate"

@@ -1,6 +1,9 @@
 //! JSON-RPC 2.0 over the command table, one message a line.
 
-use std::io::{self, BufRead, Read, Write};
+use std::{
+    io::{self, BufRead, Read, Write},
+    path::Path,
+};
 
 use diorama_commands::ErrorKind;
 use serde_json::{Value, json};
@@ -10,8 +13,15 @@ use crate::{Workspace, commands::table};
 /// The longest line that is taken as a request.
 pub const MAX_REQUEST_BYTES: u64 = 64 << 20;
 
+/// The parameters that name files outside the project, which are relative to the working directory.
+pub const OUTSIDE_PATHS: [&str; 5] = ["file", "out", "runtime", "source", "sources"];
+
+pub(crate) const REFUSED: i32 = -32000;
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
+
+/// Carries out a method with its parameters.
+type Run<'a> = dyn FnMut(&str, Value) -> diorama_commands::Result<Value> + 'a;
 
 /// Answers each line of `input`, flushing a reply before it reads on. `after_each` runs between requests.
 /// Returns how many failed.
@@ -21,43 +31,64 @@ pub fn serve(
     mut output: impl Write,
     mut after_each: impl FnMut(&mut Workspace),
 ) -> io::Result<usize> {
-    let (mut line, mut failures) = (Vec::new(), 0);
-    while input.by_ref().take(MAX_REQUEST_BYTES + 1).read_until(b'\n', &mut line)? > 0 {
-        let reply = if line.len() as u64 > MAX_REQUEST_BYTES {
-            if line.last() != Some(&b'\n') {
-                input.skip_until(b'\n')?;
-            }
-            failures += 1;
-            Some(failure(
-                &Value::Null,
-                INVALID_REQUEST,
-                format!("a request may be at most {} MiB", MAX_REQUEST_BYTES >> 20),
-            ))
-        } else {
-            answer_line(workspace, &line, &mut failures)
-        };
-        line.clear();
-        if let Some(reply) = reply {
-            serde_json::to_writer(&mut line, &reply)?;
-            line.push(b'\n');
-            output.write_all(&line).and_then(|()| output.flush())?;
-            line.clear();
-        }
+    let (mut reply, mut failures) = (Vec::new(), 0);
+    while let Some(line) = read_line(&mut input)? {
+        let mut run = |method: &str, parameters| workspace.run(table().call(method, parameters)?);
+        answer_line(&mut run, &line, &mut reply, &mut failures);
+        output.write_all(&reply).and_then(|()| output.flush())?;
+        reply.clear();
         after_each(workspace);
     }
     Ok(failures)
 }
 
-fn answer_line(workspace: &mut Workspace, line: &[u8], failures: &mut usize) -> Option<Value> {
+/// For a client whose working directory is not this process's.
+pub fn resolve_outside_paths(parameters: &mut Value, directory: &Path) {
+    let members = parameters.as_object_mut().into_iter().flatten();
+    for (_, value) in members.filter(|(name, _)| OUTSIDE_PATHS.contains(&name.as_str())) {
+        let paths = if let Value::Array(items) = value { &mut items[..] } else { std::slice::from_mut(value) };
+        for path in paths {
+            if let Value::String(path) = path {
+                *path = directory.join(&*path).to_string_lossy().into();
+            }
+        }
+    }
+}
+
+/// `None` at the end. Of a line that is too long, only enough is kept to tell that it is.
+pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    input.by_ref().take(MAX_REQUEST_BYTES + 1).read_until(b'\n', &mut line)?;
+    if line.len() as u64 > MAX_REQUEST_BYTES && line.last() != Some(&b'\n') {
+        input.skip_until(b'\n')?;
+    }
+    Ok(Some(line).filter(|line| !line.is_empty()))
+}
+
+/// Adds the line's reply, if it has one, to `replies`.
+pub(crate) fn answer_line(run: &mut Run<'_>, line: &[u8], replies: &mut Vec<u8>, failures: &mut usize) {
+    let reply = if line.len() as u64 > MAX_REQUEST_BYTES {
+        *failures += 1;
+        let reason = format!("a request may be at most {} MiB", MAX_REQUEST_BYTES >> 20);
+        Some(failure(&Value::Null, INVALID_REQUEST, reason))
+    } else {
+        answer_json(run, line, failures)
+    };
+    if reply.is_some_and(|reply| serde_json::to_writer(&mut *replies, &reply).is_ok()) {
+        replies.push(b'\n');
+    }
+}
+
+fn answer_json(run: &mut Run<'_>, line: &[u8], failures: &mut usize) -> Option<Value> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
     match serde_json::from_slice(line) {
         _ if line.is_empty() => None,
         Ok(Value::Array(requests)) if !requests.is_empty() => {
             let replies: Vec<Value> =
-                requests.into_iter().filter_map(|request| answer(workspace, request, failures)).collect();
+                requests.into_iter().filter_map(|request| answer(run, request, failures)).collect();
             (!replies.is_empty()).then(|| replies.into())
         }
-        Ok(request) => answer(workspace, request, failures),
+        Ok(request) => answer(run, request, failures),
         Err(error) => {
             *failures += 1;
             Some(failure(&Value::Null, PARSE_ERROR, format!("the request is not JSON: {error}")))
@@ -66,7 +97,7 @@ fn answer_line(workspace: &mut Workspace, line: &[u8], failures: &mut usize) -> 
 }
 
 /// A request without an id is a notification, which runs and gets no reply.
-fn answer(workspace: &mut Workspace, mut request: Value, failures: &mut usize) -> Option<Value> {
+fn answer(run: &mut Run<'_>, mut request: Value, failures: &mut usize) -> Option<Value> {
     let parameters = request.get_mut("params").map(Value::take).unwrap_or_default();
     let Some(method) = request["method"].as_str() else {
         *failures += 1;
@@ -76,7 +107,7 @@ fn answer(workspace: &mut Workspace, mut request: Value, failures: &mut usize) -
             "a request is a JSON object with a \"method\"".into(),
         ));
     };
-    let outcome = table().call(method, parameters).and_then(|call| workspace.run(call));
+    let outcome = run(method, parameters);
     *failures += usize::from(outcome.is_err());
     let id = request.get("id")?;
     Some(match outcome {
@@ -89,13 +120,13 @@ fn answer(workspace: &mut Workspace, mut request: Value, failures: &mut usize) -
             let code = match error.kind {
                 ErrorKind::UnknownCommand => -32601,
                 ErrorKind::BadParameters => -32602,
-                ErrorKind::Refused => -32000,
+                ErrorKind::Refused => REFUSED,
             };
             failure(id, code, error.message)
         }
     })
 }
 
-fn failure(id: &Value, code: i32, message: String) -> Value {
+pub(crate) fn failure(id: &Value, code: i32, message: String) -> Value {
     json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
 }

@@ -17,6 +17,7 @@ use crate::{
     Call, Document, Role,
     document::{remove_abandoned_local_writes, unsaved_documents},
     lock::{Lock, LockError},
+    playing::{LastRun, Play, ScriptFields},
     problems::ProjectFiles,
     watch::Watcher,
 };
@@ -39,16 +40,13 @@ pub struct Workspace {
     pub(crate) files: Option<Arc<ProjectFiles>>,
     pub(crate) log: Log,
     pub(crate) play: Option<Play>,
+    pub(crate) last_run: Option<LastRun>,
+    pub(crate) script_fields: ScriptFields,
     /// Edits already in the scene that will become one undo step: a drag, or a group of commands.
     pub(crate) open_step: Option<Changes>,
     pub(crate) watcher: Option<Watcher>,
     pub(crate) disk_checked: Instant,
     pub(crate) gpu: Option<diorama_render::Gpu>,
-}
-
-pub(crate) struct Play {
-    pub game: Game,
-    pub history: History,
 }
 
 /// The slow part of a command, which needs nothing of the workspace and so can run on any thread.
@@ -72,6 +70,8 @@ impl Workspace {
             files: None,
             log: Log::open(project.log_file()),
             play: None,
+            last_run: None,
+            script_fields: ScriptFields::default(),
             open_step: None,
             watcher: None,
             disk_checked: Instant::now(),
@@ -100,6 +100,24 @@ impl Workspace {
         self.glance_at_disk();
         let result = call.run(self);
         self.catch_up();
+        result
+    }
+
+    /// Runs a command for a client whose current scene is `scene`, which it may change. The front scene stays.
+    pub fn run_in(&mut self, scene: &mut String, call: Call) -> Result<Value> {
+        if self.play.is_some() && *scene != self.current {
+            return Err(refuse(format!("the editor is playing {}: stop that first", self.current)));
+        }
+        let front = std::mem::replace(&mut self.current, scene.clone());
+        let result = self.run(call);
+        scene.clone_from(&self.current);
+        // Unsaved edits always have a tab, so that nobody closes the project without being asked about them.
+        if self.document().is_some_and(|open| !open.is_saved()) && !self.tabs.contains(scene) {
+            self.tabs.push(scene.clone());
+        }
+        if self.play.is_none() && self.documents.contains_key(&front) {
+            self.current = front;
+        }
         result
     }
 
@@ -194,14 +212,6 @@ impl Workspace {
         self.play.as_ref().map(|play| &play.game)
     }
 
-    /// Lets a running game catch up with real time.
-    pub fn advance_game(&mut self, elapsed: Duration) {
-        if let Some(play) = &mut self.play {
-            play.game.advance(elapsed);
-        }
-        self.catch_up();
-    }
-
     /// The project's files, listed once and again after they change.
     pub fn files(&mut self) -> Arc<ProjectFiles> {
         self.files.get_or_insert_with(|| Arc::new(ProjectFiles::list(&self.project))).clone()
@@ -244,7 +254,7 @@ impl Workspace {
     }
 
     /// The form that documents are known by of a path that someone typed.
-    pub(crate) fn document_path(&self, path: &str) -> Result<String> {
+    pub fn document_path(&self, path: &str) -> Result<String> {
         let path = self.project.relative(path)?;
         if !is_scene_or_prefab(&path) {
             return Err(refuse(format!(
@@ -277,9 +287,7 @@ impl Workspace {
             };
             self.log.push(Event::new(level, code, notice.message).in_file(&notice.path));
         }
-        for problem in self.play.as_mut().map(|play| play.game.take_problems()).unwrap_or_default() {
-            self.warn("play.problem", problem);
-        }
+        self.hear_game();
     }
 
     fn become_writer(&mut self) -> Result<()> {

@@ -64,6 +64,15 @@ impl Details {
                     }
                 });
             });
+            if diorama_audio::is_sound(path) {
+                toolbar(ui, |ui| {
+                    for (title, wanted) in [(tr!("Listen"), Some(path)), (tr!("Stop"), None)] {
+                        if button(ui, &title).clicked() {
+                            cx.request(crate::session::Request::Hear(wanted.cloned()));
+                        }
+                    }
+                });
+            }
             for model in model.iter() {
                 model.problem.iter().for_each(|problem| padded(ui, |ui| message(ui, Level::Error, problem)));
                 model

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     design::*,
-    kinds::{DraggedFiles, can_be_placed, kind_icon},
+    kinds::{DraggedFiles, can_be_placed, entry_icon},
     language::tr,
     panels::use_file,
     session::{Context, Then, Tool},
@@ -78,7 +78,7 @@ impl Explorer {
                 .unwrap_or_default();
             let row = ListRow {
                 text: entry.name(),
-                icon: kind_icon(entry.kind),
+                icon: entry_icon(entry.kind, &entry.path),
                 detail,
                 is_selected,
                 is_draggable: true,
@@ -110,7 +110,7 @@ impl Explorer {
     fn respond(&mut self, ui: &Ui, cx: &mut Context<'_>, entry: &Entry, response: &Response) {
         let is_selected = self.selected.contains(&entry.path);
         if response.double_clicked() {
-self.selected = vec![entry.path.clone()];
+            self.selected = vec![entry.path.clone()];
             self.open(cx, entry);
         } else if response.clicked() {
             self.click(cx, &entry.path);

@@ -7,8 +7,8 @@ use diorama_assets::{
     paths::{folder_of, is_within, join},
 };
 use diorama_files::{Entry, Kind};
-use diorama_project::SCENE_SUFFIX;
-use diorama_workspace::commands::{files, placing, scene};
+use diorama_project::{SCENE_SUFFIX, SCRIPT_SUFFIX};
+use diorama_workspace::commands::{files, placing, scene, script};
 use egui::{Event, Response, StrokeKind, Ui};
 
 use super::Explorer;
@@ -16,7 +16,7 @@ use crate::{
     design::*,
     dialogs::NameFile,
     keymap,
-    kinds::{DraggedFiles, can_be_placed, is_a_look},
+    kinds::{DraggedFiles, can_be_placed, is_a_look, is_a_script},
     language::tr,
     panels::use_file,
     session::{Context, FileQuestion, Request, Then, Tool},
@@ -27,7 +27,7 @@ const BORROWED: [&str; 6] = ["rename", "duplicate", "delete", "copy", "cut", "se
 
 pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
     type Make = fn(&mut Context<'_>, String);
-    let items: [(&str, String, &str, &str, Make); 3] = [
+    let items: [(&str, String, &str, &str, Make); 4] = [
         (icons::FOLDER_PLUS, tr!("New folder…"), "folder", "", |cx, path| {
             cx.run_then(files::NewFolder { path }, Then::ShowAsset)
         }),
@@ -36,6 +36,9 @@ pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
         }),
         (icons::PALETTE, tr!("New material…"), "material", MATERIAL_SUFFIX, |cx, path| {
             cx.run_then(files::NewMaterial { path }, Then::ShowAsset);
+        }),
+        (icons::CODE, tr!("New script…"), "script", SCRIPT_SUFFIX, |cx, path| {
+            cx.run_then(script::New { path }, Then::ShowAsset);
         }),
     ];
     for (icon, title, name, suffix, make) in items {
@@ -145,6 +148,9 @@ impl Explorer {
         if offer(is_a_look(&path) && has_selection, icons::PAINT_BUCKET, tr!("Cover the selection with this"))
         {
             cx.run(placing::Apply { objects: cx.selected(), path: path.clone(), region: None });
+        }
+        if offer(is_a_script(&path) && has_selection, icons::CODE, tr!("Attach to the selection")) {
+            crate::panels::attach_script(cx, &path);
         }
         if offer(true, icons::LINK, tr!("Used by…")) {
             cx.request(Request::Ask(FileQuestion::UsedBy(path.clone())));

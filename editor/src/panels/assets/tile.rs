@@ -1,9 +1,11 @@
 //! One file as a picture over its name.
 
 use diorama_files::{Entry, Kind};
-use egui::{Align, Align2, Image, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, text::LayoutJob, vec2};
+use egui::{
+    Align, Align2, Image, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, text::LayoutJob, vec2,
+};
 
-use crate::{design::*, kinds::kind_icon, session::Context};
+use crate::{design::*, kinds::entry_icon, session::Context};
 
 pub const TILE: Vec2 = vec2(92.0, 104.0);
 const NAME_HEIGHT: f32 = 33.0;
@@ -22,7 +24,7 @@ pub fn paint_picture(ui: &Ui, cx: &mut Context<'_>, rect: Rect, path: &str, kind
             ui.painter().text(
                 rect.center(),
                 Align2::CENTER_CENTER,
-                kind_icon(kind),
+                entry_icon(kind, path),
                 font,
                 tokens(ui).text_faint,
             );

@@ -38,11 +38,17 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
     if !is_open {
         return;
     }
+    if kind.info.name == "Scripts" {
+        return super::scripts::show(ui, cx);
+    }
 
     let overridden: Vec<&str> =
         differences.iter().filter_map(|it| it.field.as_deref()?.split('.').next()).collect();
     let mut form = Form::new(cx);
     form.overridden = &overridden;
+    if kind.info.category == "Sound" {
+        form.takes_file = Some(diorama_audio::is_sound);
+    }
     form.show(ui, kind.shape.fields(), shown, &kind.defaults);
     let (edit, labels) = (form.edit, form.labels);
     for (field, label) in labels.into_iter().filter(|(field, _)| overridden.contains(&field.as_str())) {

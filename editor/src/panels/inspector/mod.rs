@@ -3,6 +3,7 @@
 mod add_component;
 mod component;
 mod prefab;
+pub(super) mod scripts;
 
 use diorama_diagnostics::Level;
 use diorama_scene::{ChangeCursor, ComponentId, Handle};
@@ -164,7 +165,7 @@ fn notes(ui: &mut Ui, cx: &Context<'_>, object: Handle) {
     }
     if cx.state.is_running_game() {
         padded(ui, |ui| {
-            message(ui, Level::Info, &tr!("This is the game's copy. Edits here end with the game."))
+            message(ui, Level::Info, &tr!("This is the game's copy. Edits here can be kept when it stops."))
         });
     }
 }

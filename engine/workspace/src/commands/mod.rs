@@ -8,6 +8,7 @@ pub mod compare;
 pub mod component;
 pub mod config;
 pub mod conflict;
+pub mod edit_script;
 pub mod files;
 pub mod git;
 pub mod ground;
@@ -17,10 +18,15 @@ pub mod output;
 pub mod overrides;
 pub mod placing;
 pub mod play;
+pub mod play_keep;
+pub mod player;
 pub mod prefab;
 pub mod project;
+pub mod recording;
 pub mod references;
 pub mod scene;
+pub mod script;
+pub mod together;
 
 use std::sync::LazyLock;
 
@@ -44,6 +50,7 @@ pub fn table() -> &'static CommandTable<Workspace> {
             component::register,
             config::register,
             conflict::register,
+            edit_script::register,
             files::register,
             git::register,
             ground::register,
@@ -53,10 +60,15 @@ pub fn table() -> &'static CommandTable<Workspace> {
             overrides::register,
             placing::register,
             play::register,
+            play_keep::register,
+            player::register,
             prefab::register,
             project::register,
+            recording::register,
             references::register,
             scene::register,
+            script::register,
+            together::register,
         ] {
             register(&mut table);
         }

@@ -1,0 +1,108 @@
+//! The examples that `--help` shows.
+
+use diorama_scene::{Field, FieldKind, Reference};
+
+pub const OVERALL: &str = "Examples:
+  diorama new cave --template starter
+  diorama cave
+  diorama object create Crate Model.source=builtin:cube
+  diorama component set /Crate Transform position=0,2,0
+  diorama history undo";
+
+/// What follows `diorama GROUP VERB`, where the required parameters alone would show too little.
+const WRITTEN: &[(&str, &str)] = &[
+    ("asset.import", "~/Downloads/door.fbx --into assets/doors"),
+    ("asset.move", "assets/door.glb assets/doors/oak.glb"),
+    ("asset.new_folder", "assets/doors"),
+    ("asset.new_material", "assets/brass.material.json"),
+    ("asset.place", "assets/door.glb --position 0,0,4"),
+    ("asset.apply", "/Level/Crate assets/wood.png"),
+    ("asset.export", "level.glb"),
+    ("asset.set", "assets/door.glb scale=0.01 pivot=bottom"),
+    ("component.add", "/Level/Lamp Light kind=spot range=8"),
+    ("component.set", "/Level/Crate Transform position=0,2,0"),
+    ("config.get", "window.width"),
+    ("config.set", "window.width 1600"),
+    ("edit.run", "tools/fence.edit.luau --arguments posts=12"),
+    ("editor.camera", "--eye 6,4,8 --target 0,1,0"),
+    ("game.export", "../my-game"),
+    ("history.transaction", r#"'[{"method":"object.create"},{"method":"object.create"}]' --label "Make two""#),
+    ("object.array", "/Level/Post --count 8 --offset 2,0,0"),
+    ("object.create", "Crate Model.source=builtin:cube Transform.position=0,2,0"),
+    ("object.list", "--component Light"),
+    ("object.reparent", "/Crate --parent /Level"),
+    ("object.set", "/Level/Crate --name Box --tag prop"),
+    ("object.transform", "/Level/Crate --translate 0,1,0 --rotate 0,90,0"),
+    ("play.input", "--actions move_forward=1"),
+    ("prefab.create", "/Level/Door assets/door.prefab.json"),
+    ("selection.set", "/Level/Crate"),
+    ("view.render", "view.png --eye 6,4,8"),
+];
+
+/// For the commands that are not in a group.
+pub fn add_to_own(command: clap::Command) -> clap::Command {
+    let example = match command.get_name() {
+        "new" => "diorama new cave --template starter",
+        "batch" => r#"echo '{"id":1,"method":"scene.stats"}' | diorama batch"#,
+        "check" => "diorama -C cave check",
+        "merge" => "diorama merge base.scene.json ours.scene.json theirs.scene.json",
+        "diff" => "diorama diff old.scene.json scenes/main.scene.json",
+        "outline" => "diorama outline scenes/main.scene.json",
+        "run" => "diorama run tools/fence.edit.luau posts=12",
+        "schema" => "diorama schema > diorama.json",
+        "mcp" => "diorama -C cave mcp",
+        "completions" => "source <(diorama completions bash)",
+        _ => return command,
+    };
+    command.after_help(format!("Example:\n  {example}"))
+}
+
+fn sample(method: &str, field: &Field) -> String {
+    let file = || match method.split('.').next() {
+        Some("scene" | "editor") => "scenes/cellar.scene.json",
+        Some("recording") => "tests/walk.replay.json",
+        Some("script") => "scripts/spin.luau",
+        _ => "assets/door.glb",
+    };
+    match (&field.kind, field.name.as_str()) {
+        (FieldKind::List(item), _) if !matches!(item.kind, FieldKind::Text) => sample(method, item),
+        (FieldKind::Reference(Reference::Object), _) => "/Level/Crate".into(),
+        (FieldKind::Choice(choices), _) => choices[0].name.clone(),
+        (FieldKind::Integer | FieldKind::Number, _) => "2".into(),
+        (FieldKind::Vector(_) | FieldKind::Rotation, _) => "0,1,0".into(),
+        (FieldKind::Map(_), _) => "KEY=VALUE".into(),
+        (_, "component") => "Light".into(),
+        (_, "folder") => "assets/doors".into(),
+        (_, "out") => "view.png".into(),
+        (_, "path" | "paths" | "source" | "sources") => file().into(),
+        (_, name) => name.to_uppercase(),
+    }
+}
+
+pub fn of(method: &str, parameters: &Field) -> String {
+    let required = || parameters.fields().iter().filter(|field| field.required).map(|field| sample(method, field));
+    let written = WRITTEN.iter().find(|(name, _)| *name == method).map(|(_, words)| (*words).to_owned());
+    let words = written.unwrap_or_else(|| required().collect::<Vec<_>>().join(" "));
+    format!("diorama {} {words}", method.replace('.', " ").replace('_', "-")).trim_end().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::{catalog, command, flags};
+
+    #[test]
+    fn every_example_is_a_well_formed_request_for_its_command() {
+        let commands = catalog::commands();
+        assert!(WRITTEN.iter().all(|(name, _)| commands.iter().any(|command| command.name == *name)));
+        for listed in commands {
+            let example = of(listed.name, listed.parameters).replace("\"Make two\"", "two");
+            let words = example.split(' ').map(|word| word.trim_matches('\''));
+            let matches = command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            let (group, inner) = matches.subcommand().unwrap();
+            let (verb, given) = inner.subcommand().unwrap();
+            let checked = flags::request(group, verb, given).and_then(|(method, parameters)| catalog::check(&method, &parameters));
+            assert!(checked.is_ok(), "{example}: {checked:?}");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+use diorama_components::{Material, Model};
+use diorama_tests::Gui;
+use egui::{Event, Modifiers};
+
+use crate::support::{Sandbox, assert_mentions, assert_near};
+
+fn project_with_a_sail() -> Sandbox {
+    let project = Sandbox::empty();
+    project.write_triangle("assets/sail.gltf", [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    project.json("asset place assets/sail.gltf");
+    project
+}
+
+fn source(gui: &Gui, name: &str) -> String {
+    gui.scene().get::<Model>(gui.object(name)).unwrap().source.as_str().to_owned()
+}
+
+#[test]
+fn a_file_is_renamed_and_dragged_into_a_new_folder_and_the_scene_follows() {
+    let project = project_with_a_sail();
+    let mut gui = project.gui();
+    gui.click("New file or folder");
+    gui.click("New folder…");
+    gui.type_text("boats");
+    gui.press("Enter");
+    gui.click("sail.gltf");
+    gui.press("F2");
+    gui.type_text("jib");
+    gui.press("Enter");
+    assert_eq!(source(&gui, "sail"), "assets/jib.gltf");
+
+    gui.holding(Modifiers::COMMAND, |gui| gui.drag(gui.rect("jib.gltf").center(), gui.rect("scenes").center()));
+    assert!(project.root.join("scenes/jib.gltf").is_file() && project.root.join("assets/jib.gltf").is_file());
+    gui.drag(gui.rect("jib.gltf").center(), gui.rect("boats").center());
+    assert_eq!(source(&gui, "sail"), "assets/boats/jib.gltf");
+    gui.press("Ctrl+Z");
+    assert!(source(&gui, "sail") == "assets/jib.gltf" && project.root.join("assets/jib.gltf").is_file());
+}
+
+#[test]
+fn delete_among_the_files_warns_of_their_users_and_spares_the_selected_objects() {
+    let project = project_with_a_sail();
+    let mut gui = project.gui();
+    gui.press("Ctrl+A");
+    gui.click("sail.gltf");
+    gui.press("Delete");
+    assert!(gui.shows("Move sail.gltf to the trash?") && gui.shows("This breaks 1 reference"));
+    gui.click("Cancel");
+    assert!(gui.names() == ["sail"] && project.root.join("assets/sail.gltf").is_file());
+}
+
+#[test]
+fn a_model_is_stamped_turned_and_replaces_a_grey_box() {
+    let project = project_with_a_sail();
+    let mut gui = project.gui();
+    gui.double_click("sail.gltf");
+    gui.click_at(gui.on_screen([3.2, 0.0, 1.1]));
+    gui.press("R");
+    gui.click_at(gui.on_screen([-3.0, 0.0, 2.0]));
+    gui.press("Escape");
+    assert_eq!(gui.names(), ["sail", "sail 2", "sail 3"], "{:?}", gui.steps());
+    assert_near(gui.position("sail 2"), [3.0, 0.0, 1.0]);
+    assert_near(gui.scene().world(gui.object("sail 3")).transform_vector3(glam::Vec3::X), [0.0, 0.0, -1.0]);
+
+    gui.run("Add cube");
+    let (cube, place) = (gui.scene().id(gui.object("Cube")), gui.position("Cube"));
+    gui.right_click("sail.gltf");
+    gui.click("Replace the selection with this");
+    let name = gui.scene().name(gui.scene().find(cube).unwrap());
+    assert_eq!((source(&gui, name).as_str(), gui.position(name)), ("assets/sail.gltf", place));
+}
+
+#[test]
+fn a_pasted_image_is_imported_and_dragged_onto_an_object() {
+    let project = Sandbox::of_cubes(&[("/Wall", [0.0; 3])]);
+    image::RgbImage::from_pixel(4, 4, [200, 30, 30].into()).save(project.outside("red brick.png")).unwrap();
+    let mut gui = project.gui();
+    gui.click("Deselect files");
+    gui.send([Event::Paste(format!("file://{}\r\n", project.outside("red%20brick.png").display()))]);
+    gui.wait_for("4 × 4");
+    gui.drag(gui.rect("red brick.png").center(), gui.on_screen([0.0, 0.5, 0.0]));
+    let look = gui.scene().get::<Material>(gui.object("Wall")).unwrap().source.clone().unwrap();
+    assert_eq!(look.as_str(), "assets/red brick.png");
+}
+
+#[test]
+fn import_settings_are_edited_beside_the_file() {
+    let project = project_with_a_sail();
+    let mut gui = project.gui();
+    gui.click("sail.gltf");
+    gui.wait_for("1 × 1 × 0 m");
+    gui.fill("Scale", "3");
+    gui.wait_for("3 × 3 × 0 m");
+    assert_mentions(&project.read("assets/sail.gltf.import.json"), &["\"scale\": 3"]);
+}
+
+#[test]
+fn a_missing_file_with_two_namesakes_is_asked_about() {
+    let project = project_with_a_sail();
+    for folder in ["old", "new"] {
+        project.write_triangle(&format!("assets/{folder}/sail.gltf"), [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    }
+    std::fs::remove_file(project.root.join("assets/sail.gltf")).unwrap();
+    let mut gui = project.gui();
+    gui.run("Repair references");
+    assert_eq!(source(&gui, "sail"), "assets/sail.gltf");
+    gui.click("assets/new/sail.gltf");
+    assert!(source(&gui, "sail") == "assets/new/sail.gltf" && gui.shows("No reference is broken"));
+}
+
+#[test]
+fn a_large_folder_builds_only_the_files_in_view() {
+    let project = Sandbox::empty();
+    (0..2000).for_each(|number| project.write(&format!("assets/note {number}.txt"), ""));
+    let mut gui = project.gui();
+    assert!((5..60).contains(&gui.labels().iter().filter(|label| label.starts_with("note")).count()));
+    gui.fill("Search files", "1999");
+    assert!(gui.shows("note 1999.txt") && !gui.shows("note 1.txt"));
+}

@@ -1,0 +1,74 @@
+//! The terminal panel, with a real shell in it.
+#![cfg(target_os = "linux")]
+
+use diorama_tests::Gui;
+use egui::{Event, Modifiers, vec2};
+
+use crate::support::{MAIN, Run, Sandbox, assert_mentions, program};
+
+const OUTPUT: &str = "Terminal output";
+
+fn run(gui: &mut Gui, command: &str, shown: &str) {
+    gui.type_text(command);
+    gui.press("Enter");
+    gui.wait_until(shown, |gui| gui.value(OUTPUT).contains(shown));
+}
+
+#[test]
+fn keys_belong_to_the_terminal_until_the_one_that_leaves() {
+    let project = Sandbox::starter();
+    let mut gui = project.gui();
+    gui.run("Add cone");
+    gui.press("Ctrl+Backtick");
+    run(&mut gui, "stty raw -echo; echo re''ady; head -c 7 | od -An -tx1; stty sane", "ready");
+    gui.press("Ctrl+Z Ctrl+S Tab Escape H Backspace");
+    gui.send([Event::Copy]);
+    gui.wait_until("the keys arrive", |gui| gui.value(OUTPUT).contains("1a 13 09 1b 68 7f 03"));
+    assert!(gui.selected() == ["Cone"] && !project.read(MAIN).contains("Cone"));
+    gui.press("Ctrl+Backtick Ctrl+Z");
+    assert!(!gui.names().contains(&"Cone"));
+}
+
+#[test]
+fn output_is_searched_copied_and_followed_to_its_file_and_stays_after_a_failure() {
+    let project = Sandbox::starter();
+    project.json("scene new scenes/cellar.scene.json");
+    let mut gui = project.gui();
+    gui.click("Terminal");
+    run(&mut gui, "echo nee''dle; seq 500", "499\n500");
+    gui.click("Search the output");
+    gui.type_text("NEEDLE");
+    assert!(gui.value(OUTPUT).contains("needle"));
+    gui.press("Escape Ctrl+Backtick");
+    let mut copied = None;
+    gui.holding(Modifiers::SHIFT | Modifiers::CTRL, |gui| copied = gui.copy());
+    assert_eq!(copied.as_deref(), Some("needle"));
+
+    run(&mut gui, r"printf '\033[H\033[Jscenes/cellar.scene.json:%d\n' 2; exit 3", "json:2");
+    gui.click_at(gui.rect(OUTPUT).min + vec2(40.0, 8.0));
+    assert_eq!(gui.editor().workspace().unwrap().current_path(), "scenes/cellar.scene.json");
+}
+
+#[test]
+fn a_command_typed_into_the_real_windows_terminal_makes_an_object_that_the_editor_undoes() {
+    let project = Sandbox::new("Új Mappa (6)", "empty");
+    // The time limits only turn a hang into a failure.
+    let script = r#"timeout 60 "$0" . &
+        count() { timeout 30 sh -c "until \"\$0\" --json object list | grep -q '\"total\":$1'; do sleep 0.2; done" "$0"; }
+        window=$(timeout 30 xdotool search --sync --onlyvisible --name 'main .* Diorama')
+        xdotool windowfocus --sync "$window" key ctrl+shift+t
+        timeout 30 sh -c 'until [ -e ../started ]; do sleep 0.2; done'
+        xdotool type 'cd /; diorama object create --name Crate'
+        xdotool key Return
+        count 1 && echo made
+        xdotool key ctrl+shift+t ctrl+z
+        count 0 && echo undone
+        xdotool key ctrl+q
+        wait $!"#;
+    project.write("../shell", "#!/bin/sh\ntouch ../started\nexec /bin/sh\n");
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(project.outside("shell"), executable).unwrap();
+    let mut command = project.command("xvfb-run");
+    command.env("SHELL", project.outside("shell")).args(["-a", "sh", "-c", script]).arg(program("diorama"));
+    assert_mentions(&Run::of(&mut command).succeeds().stdout, &["made\nundone"]);
+}
