@@ -146,7 +146,9 @@ impl Runner {
                 Ok(Rc::new(Class {
                     path: path.to_owned(),
                     declared,
-                    update: table.get("update").map_err(failed)?,
+                    update: table
+                        .get("update")
+                        .map_err(|_| format!("{path}: its update must be a function"))?,
                     lineage: self
                         .machine
                         .sandbox
