@@ -8,7 +8,7 @@ use egui_wgpu::RenderState;
 
 use crate::{
     design::theme,
-key_queue::KeyQueue,
+    key_queue::KeyQueue,
     preferences::Preferences,
     session::Session,
     start_menu::{StartMenu, recents},
@@ -48,7 +48,7 @@ impl Editor {
             start_menu: StartMenu::new(&launch.user_folder),
             session: None,
             title: String::new(),
-keys: KeyQueue::default(),
+            keys: KeyQueue::default(),
         };
         if let Some(project) = launch.project {
             editor.open(egui, &project, launch.scene);

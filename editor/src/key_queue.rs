@@ -36,7 +36,13 @@ mod tests {
     #[test]
     fn keys_of_one_frame_arrive_in_order_each_with_its_text() {
         let typed = |key: Key| {
-            let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+            let press = Event::Key {
+                key,
+                physical_key: None,
+                pressed: true,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            };
             vec![press, Event::Text(key.name().into())]
         };
         let (mut queue, keys) = (KeyQueue::default(), [Key::G, Key::X, Key::Num4]);

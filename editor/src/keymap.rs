@@ -97,8 +97,14 @@ impl Keymap {
 
     /// The action's shortcuts as people write them.
     pub fn labels(&self, id: &str) -> Vec<String> {
-        let symbols =
-            [("OpenBracket", "["), ("CloseBracket", "]"), ("Comma", ","), ("Backtick", "`"), ("Minus", "-"), ("Equals", "=")];
+        let symbols = [
+            ("OpenBracket", "["),
+            ("CloseBracket", "]"),
+            ("Comma", ","),
+            ("Backtick", "`"),
+            ("Minus", "-"),
+            ("Equals", "="),
+        ];
         let plain =
             |text: String| symbols.iter().fold(text, |text, (name, symbol)| text.replace(name, symbol));
         self.shortcuts(id).map(write).map(plain).collect()

@@ -17,7 +17,12 @@ fn scrolling(guis: [&mut Gui; 2]) -> Result<[Duration; 2]> {
     let mut guis = guis.map(|gui| (gui.picture(), gui).1);
     medians(FRAMES, |frame| {
         let lines = if frame / 6 % 2 == 0 { -1.0 } else { 1.0 };
-        let [first, second] = guis.each_mut().map(|gui| time(|| { gui.scroll(lines); Ok(()) }));
+        let [first, second] = guis.each_mut().map(|gui| {
+            time(|| {
+                gui.scroll(lines);
+                Ok(())
+            })
+        });
         Ok([first?, second?])
     })
 }
@@ -31,7 +36,8 @@ fn outliner(grid: &Grid) -> Gui {
 
 fn explorer(grid: &Grid, files: usize) -> Result<Gui> {
     std::fs::create_dir_all(grid.root().join("assets"))?;
-    (0..files).try_for_each(|number| std::fs::write(grid.root().join(format!("assets/note {number}.txt")), ""))?;
+    (0..files)
+        .try_for_each(|number| std::fs::write(grid.root().join(format!("assets/note {number}.txt")), ""))?;
     let mut gui = grid.gui();
     gui.click("note 1.txt");
     Ok(gui)
@@ -42,7 +48,13 @@ pub fn measure() -> Result<Vec<Figure>> {
     let [objects, few_objects] = scrolling([&mut outliner(&large), &mut outliner(&small)])?;
     let [full, sparse] = [Grid::new(100)?, Grid::new(100)?];
     let [files, few_files] = scrolling([&mut explorer(&full, 10_000)?, &mut explorer(&sparse, 100)?])?;
-    let figure = |what, measured, against, baseline| Figure { what, measured, against, baseline: Some(baseline), target: 2.0 };
+    let figure = |what, measured, against, baseline| Figure {
+        what,
+        measured,
+        against,
+        baseline: Some(baseline),
+        target: 2.0,
+    };
     Ok(vec![
         figure("Interface frame, 100,000 rows open", objects, "1,000 rows", few_objects),
         figure("Interface frame, 10,000 files", files, "100 files", few_files),

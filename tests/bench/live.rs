@@ -20,7 +20,11 @@ fn connect(grid: &Grid) -> Result<Client> {
 }
 
 /// Runs `work` on another thread, and `turn` on this one until it ends.
-fn beside(gui: &mut Gui, turn: fn(&mut Gui), work: impl FnOnce() -> Result<Duration> + Send) -> Result<Duration> {
+fn beside(
+    gui: &mut Gui,
+    turn: fn(&mut Gui),
+    work: impl FnOnce() -> Result<Duration> + Send,
+) -> Result<Duration> {
     std::thread::scope(|scope| {
         let work = scope.spawn(|| work().map_err(|error| error.to_string()));
         while !work.is_finished() {
@@ -35,8 +39,15 @@ fn one_command(cubes: usize) -> Result<Duration> {
     let grid = Grid::new(cubes)?;
     let mut gui = grid.gui();
     gui.picture();
-    let edit = |turn| Ok(connect(&grid)?.request("object.transform", json!({"objects": [grid.cube(turn)], "translate": [0, 1, 0]}))?);
-    beside(&mut gui, |gui| gui.harness.state_mut().serve(), || Ok(medians(300, |turn| Ok([time(|| edit(turn))?]))?[0]))
+    let edit = |turn| {
+        Ok(connect(&grid)?
+            .request("object.transform", json!({"objects": [grid.cube(turn)], "translate": [0, 1, 0]}))?)
+    };
+    beside(
+        &mut gui,
+        |gui| gui.harness.state_mut().serve(),
+        || Ok(medians(300, |turn| Ok([time(|| edit(turn))?]))?[0]),
+    )
 }
 
 /// The editor draws its frames meanwhile.
@@ -51,7 +62,11 @@ fn batch() -> Result<[Duration; 2]> {
         drop(workspace);
         let (mut gui, input) = (grid.gui(), io::Cursor::new(requests.clone()));
         gui.picture();
-        let live = beside(&mut gui, |gui| gui.harness.step(), || time(|| Ok(connect(&grid)?.relay(input, io::sink())?)))?;
+        let live = beside(
+            &mut gui,
+            |gui| gui.harness.step(),
+            || time(|| Ok(connect(&grid)?.relay(input, io::sink())?)),
+        )?;
         gui.press("Ctrl+S");
         Ok([live, headless])
     })
@@ -59,7 +74,13 @@ fn batch() -> Result<[Duration; 2]> {
 
 pub fn measure() -> Result<Vec<Figure>> {
     let ([live, headless], large, small) = (batch()?, one_command(LARGE)?, one_command(100)?);
-    let figure = |what, measured, against, baseline| Figure { what, measured, against, baseline: Some(baseline), target: 2.0 };
+    let figure = |what, measured, against, baseline| Figure {
+        what,
+        measured,
+        against,
+        baseline: Some(baseline),
+        target: 2.0,
+    };
     Ok(vec![
         figure("50,000 edits through the socket", live, "with no editor", headless),
         figure("A live command at 100,000", large, "at 100 objects", small),

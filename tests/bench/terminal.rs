@@ -26,8 +26,21 @@ fn ours(folder: &Path) -> Result<()> {
 
 fn tmux(folder: &Path) -> Result<()> {
     let (columns, rows, mut tmux) = (SIZE.columns.to_string(), SIZE.rows.to_string(), Command::new("tmux"));
-    tmux.current_dir(folder).args(["-S", "socket", "-f", "/dev/null", "new-session", "-d", "-x", &columns, "-y", &rows]);
-    let status = tmux.args(["cat output; tmux -S socket wait-for -S drained; sleep 1", ";", "wait-for", "drained"]).status()?;
+    tmux.current_dir(folder).args([
+        "-S",
+        "socket",
+        "-f",
+        "/dev/null",
+        "new-session",
+        "-d",
+        "-x",
+        &columns,
+        "-y",
+        &rows,
+    ]);
+    let status = tmux
+        .args(["cat output; tmux -S socket wait-for -S drained; sleep 1", ";", "wait-for", "drained"])
+        .status()?;
     Command::new("tmux").current_dir(folder).args(["-S", "socket", "kill-server"]).status()?;
     if status.success() { Ok(()) } else { Err("tmux failed".into()) }
 }
@@ -35,7 +48,10 @@ fn tmux(folder: &Path) -> Result<()> {
 pub fn measure() -> Result<Vec<Figure>> {
     let (folder, mut output) = (tempfile::tempdir()?, String::new());
     while output.len() < BYTES {
-        output += &format!("\x1b[32m   Compiling\x1b[0m piece {} of a long build, with a path like engine/scene/src/tree.rs\n", output.len());
+        output += &format!(
+            "\x1b[32m   Compiling\x1b[0m piece {} of a long build, with a path like engine/scene/src/tree.rs\n",
+            output.len()
+        );
     }
     std::fs::write(folder.path().join("output"), output)?;
     let [measured] = medians(3, |_| Ok([time(|| ours(folder.path()))?]))?;

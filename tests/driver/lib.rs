@@ -27,9 +27,14 @@ pub struct Gui {
 
 impl Gui {
     pub fn start(launch: Launch, size: Vec2) -> Gui {
-        let builder = Harness::builder().with_size(size).with_step_dt(0.1).wgpu_setup(diorama_editor::graphics_setup());
+        let builder =
+            Harness::builder().with_size(size).with_step_dt(0.1).wgpu_setup(diorama_editor::graphics_setup());
         let harness = builder.build_eframe(|creation| {
-            Editor::new(&creation.egui_ctx, creation.wgpu_render_state.clone().expect("a graphics adapter"), launch)
+            Editor::new(
+                &creation.egui_ctx,
+                creation.wgpu_render_state.clone().expect("a graphics adapter"),
+                launch,
+            )
         });
         let mut gui = Gui { harness, pointer: Pos2::ZERO };
         gui.wait_for_loading();
@@ -37,7 +42,12 @@ impl Gui {
     }
 
     pub fn open(project: &Path, user_folder: &Path) -> Gui {
-        let launch = Launch { user_folder: user_folder.into(), project: Some(project.into()), scene: None, runtime: None };
+        let launch = Launch {
+            user_folder: user_folder.into(),
+            project: Some(project.into()),
+            scene: None,
+            runtime: None,
+        };
         Gui::start(launch, Vec2::new(1280.0, 800.0))
     }
 
@@ -71,7 +81,8 @@ impl Gui {
 
     /// The labels of the steps that can be undone.
     pub fn steps(&self) -> Vec<String> {
-        let history = self.editor().workspace().and_then(|workspace| workspace.shown_history()).expect("an open scene");
+        let history =
+            self.editor().workspace().and_then(|workspace| workspace.shown_history()).expect("an open scene");
         history.steps().iter().take(history.position()).map(|step| step.label()).collect()
     }
 
@@ -106,7 +117,9 @@ impl Gui {
 
     pub fn wait_for_loading(&mut self) {
         self.settle();
-        self.wait_until("models load", |gui| gui.editor().workspace().is_none_or(|it| it.assets().loading().is_none()));
+        self.wait_until("models load", |gui| {
+            gui.editor().workspace().is_none_or(|it| it.assets().loading().is_none())
+        });
     }
 
     pub fn labels(&self) -> Vec<String> {
@@ -123,7 +136,11 @@ impl Gui {
     /// A control before a plain text, and what is on top before what lies under it.
     #[track_caller]
     fn node<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
-        let found = self.harness.query_all_by_label(name).filter(|node| node.accesskit_node().has_bounds()).max_by_key(|node| node.accesskit_node().role() != Role::Label);
+        let found = self
+            .harness
+            .query_all_by_label(name)
+            .filter(|node| node.accesskit_node().has_bounds())
+            .max_by_key(|node| node.accesskit_node().role() != Role::Label);
         found.unwrap_or_else(|| panic!("nothing is called {name}. Showing: {:?}", self.labels()))
     }
 
@@ -180,7 +197,10 @@ impl Gui {
     #[track_caller]
     pub fn double_click(&mut self, name: &str) {
         self.move_to(self.rect(name).center());
-        self.send([true, false, true, false].map(|is_pressed| self.button_event(PointerButton::Primary, is_pressed)));
+        self.send(
+            [true, false, true, false]
+                .map(|is_pressed| self.button_event(PointerButton::Primary, is_pressed)),
+        );
     }
 
     #[track_caller]
@@ -215,7 +235,9 @@ impl Gui {
             let modifiers = Modifiers { ctrl, command: ctrl, shift, alt, mac_cmd: false };
             let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
             let text = (shortcut.len() == 1).then(|| Event::Text(name.to_lowercase()));
-            self.holding(modifiers, |gui| gui.send([event(true)].into_iter().chain(text).chain([event(false)])));
+            self.holding(modifiers, |gui| {
+                gui.send([event(true)].into_iter().chain(text).chain([event(false)]))
+            });
         }
     }
 
@@ -241,7 +263,12 @@ impl Gui {
 
     pub fn scroll(&mut self, lines: f32) {
         let (unit, phase, modifiers) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, Modifiers::NONE);
-        self.harness.input_mut().events.push(Event::MouseWheel { unit, delta: Vec2::Y * lines, phase, modifiers });
+        self.harness.input_mut().events.push(Event::MouseWheel {
+            unit,
+            delta: Vec2::Y * lines,
+            phase,
+            modifiers,
+        });
         self.harness.step();
     }
 
@@ -261,7 +288,8 @@ impl Gui {
     }
 
     pub fn drop_files(&mut self, paths: &[&Path]) {
-        let dropped = paths.iter().map(|path| egui::DroppedFile { path: Some(path.into()), ..Default::default() });
+        let dropped =
+            paths.iter().map(|path| egui::DroppedFile { path: Some(path.into()), ..Default::default() });
         self.harness.input_mut().dropped_files.extend(dropped);
         self.settle();
     }

@@ -37,7 +37,10 @@ fn a_script_that_fails_names_its_line_and_changes_nothing() {
     let project = Sandbox::empty();
     let before = project.read(MAIN);
     let faults = [
-        ("diorama.object.delete { objects = { '/Nothing' } }", "bad.luau:2: object.delete: there is no object"),
+        (
+            "diorama.object.delete { objects = { '/Nothing' } }",
+            "bad.luau:2: object.delete: there is no object",
+        ),
         ("local = 1", "bad.luau:2"),
         ("diorama.view.render { out = 'x.png' }", "cannot be part of one step"),
         ("diorama.scene.save()", "cannot be part of one step"),
@@ -58,7 +61,11 @@ fn the_palette_runs_a_projects_script_on_the_selection() {
     let mut gui = diorama_tests::Gui::open(&project.root, &project.outside("user"));
     gui.click("Crate");
     gui.run("Run fence");
-    assert!(gui.names().contains(&"Post 2") && gui.scene().tag(gui.object("Crate")) == "fenced" && gui.shows("posts:"));
+    assert!(
+        gui.names().contains(&"Post 2")
+            && gui.scene().tag(gui.object("Crate")) == "fenced"
+            && gui.shows("posts:")
+    );
     gui.press("Ctrl+Z");
     assert_eq!(gui.scene().len(), 4);
 }
@@ -72,7 +79,10 @@ fn a_transaction_happens_whole_or_not_at_all() {
     batch.refuses("history.transaction", broken, &["request 2 (object.create)"]);
     assert!(batch.names().is_empty());
 
-    let made = batch.call("history.transaction", json!({"requests": [create("A", None), create("B", Some("/A"))], "label": "Two"}));
+    let made = batch.call(
+        "history.transaction",
+        json!({"requests": [create("A", None), create("B", Some("/A"))], "label": "Two"}),
+    );
     assert_eq!(made["results"][1]["id"], batch.get("/A/B")["id"]);
     assert!(batch.ask("history.undo")["label"] == "Two" && batch.names().is_empty());
 }

@@ -68,17 +68,23 @@ fn the_page_of_shortcuts_is_current() {
 /// A table for the single values, and one for each group.
 fn settings_tables<T: schemars::JsonSchema + Default + serde::Serialize>() -> String {
     let (shape, defaults) = (Field::of::<T>(""), json::to_value(&T::default()));
-    let (groups, singles): (Vec<Field>, Vec<Field>) = shape.fields().iter().cloned().partition(|it| !it.fields().is_empty());
+    let (groups, singles): (Vec<Field>, Vec<Field>) =
+        shape.fields().iter().cloned().partition(|it| !it.fields().is_empty());
     let table = |fields: &[Field], defaults: &serde_json::Value| {
         table_of(fields, "Default", |field| format!("`{}`", json::to_line(&defaults[&field.name])))
     };
-    let group = |it: &Field| format!("\n### `{}`\n\n{}\n{}", it.name, it.doc, table(it.fields(), &defaults[&it.name]));
+    let group = |it: &Field| {
+        format!("\n### `{}`\n\n{}\n{}", it.name, it.doc, table(it.fields(), &defaults[&it.name]))
+    };
     table(&singles, &defaults) + &groups.iter().map(group).collect::<String>()
 }
 
 #[test]
 fn the_page_of_settings_is_current() {
-    let (user, project) = (settings_tables::<diorama_workspace::UserSettings>(), settings_tables::<diorama_project::Settings>());
+    let (user, project) = (
+        settings_tables::<diorama_workspace::UserSettings>(),
+        settings_tables::<diorama_project::Settings>(),
+    );
     let page = format!(
         "# Settings\n\n[The editor](editor.md#settings) says where the two files are and how to change them.\n\n\
          ## User settings\n{user}\n## Project settings\n{project}"

@@ -71,7 +71,8 @@ fn follow_tutorial(gui: &mut Gui, shoot: &dyn Fn(&mut Gui, &str) -> Result<()>) 
 
     gui.click("Crate");
     gui.press("Ctrl+D G Y 1 . 5 Enter Ctrl+R");
-    gui.click("prefabs");
+    gui.double_click("prefabs");
+    gui.click("Column.prefab.json");
     gui.wait_until("the thumbnails are made", Gui::is_idle);
     shoot(gui, "editor")?;
 

@@ -75,7 +75,8 @@ fn resting_place(cx: &mut Context<'_>, bounds: Aabb) -> DVec3 {
     let lens = cx.view.lens();
     let surface = cx.view.menu_surface.unwrap_or_else(|| aiming::ground(cx, &lens, lens.size / 2.0));
     let snapping = crate::tools::Snapping { aligns_to_normal: false, ..cx.view.tools.snapping };
-    snapping.rest(bounds, Vec3::Y, surface).0
+    let home_from_world = cx.scene.world_of_parent(cx.home()).as_daffine3().inverse();
+    home_from_world.transform_point3(snapping.rest(bounds, Vec3::Y, surface).0)
 }
 
 fn create(cx: &mut Context<'_>, bounds: Aabb, mut components: Value) {

@@ -131,7 +131,8 @@ fn repeat_duplicate(cx: &mut Context<'_>) {
 pub fn paste(cx: &mut Context<'_>, text: &str) {
     let clip = serde_json::from_str::<Value>(text).ok().filter(|clip| clip["format"] == COMPONENT_CLIP);
     let Some(clip) = clip else {
-        return cx.run_then(clipboard::Paste { text: text.to_owned(), parent: None }, Then::Select);
+        return cx
+            .run_then(clipboard::Paste { text: text.to_owned(), parent: cx.default_parent() }, Then::Select);
     };
     let name = clip["component"].as_str().unwrap_or_default();
     let kind = cx.scene.registry().named(name);

@@ -9,7 +9,8 @@ use crate::{
 
 /// Names what is being dragged, beside the pointer.
 pub fn dragged(ui: &Ui, cx: &Context<'_>) {
-    let files = DragAndDrop::payload::<DraggedFiles>(ui).and_then(|it| Some((name_of(it.0.first()?).to_owned(), it.0.len())));
+    let files = DragAndDrop::payload::<DraggedFiles>(ui)
+        .and_then(|it| Some((name_of(it.0.first()?).to_owned(), it.0.len())));
     let objects = DragAndDrop::payload::<DraggedObjects>(ui)
         .and_then(|it| Some((cx.scene.name(cx.scene.find(*it.0.first()?)?).to_owned(), it.0.len())));
     // In the viewport, the ghost shows it.

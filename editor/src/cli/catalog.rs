@@ -22,7 +22,8 @@ pub fn commands() -> Vec<Listed> {
         Listed { name: spec.name, parameters: spec.parameters(), schema: spec.schema, needs_editor }
     }
     let of_project = diorama_workspace::commands::table().specs().map(|spec| listed(spec, false));
-    let mut all: Vec<Listed> = of_project.chain(live_commands().specs().map(|spec| listed(spec, true))).collect();
+    let mut all: Vec<Listed> =
+        of_project.chain(live_commands().specs().map(|spec| listed(spec, true))).collect();
     all.sort_by_key(|command| command.name);
     all
 }

@@ -26,7 +26,10 @@ const WRITTEN: &[(&str, &str)] = &[
     ("edit.run", "tools/fence.edit.luau --arguments posts=12"),
     ("editor.camera", "--eye 6,4,8 --target 0,1,0"),
     ("game.export", "../my-game"),
-    ("history.transaction", r#"'[{"method":"object.create"},{"method":"object.create"}]' --label "Make two""#),
+    (
+        "history.transaction",
+        r#"'[{"method":"object.create"},{"method":"object.create"}]' --label "Make two""#,
+    ),
     ("object.array", "/Level/Post --count 8 --offset 2,0,0"),
     ("object.create", "Crate Model.source=builtin:cube Transform.position=0,2,0"),
     ("object.list", "--component Light"),
@@ -80,7 +83,8 @@ fn sample(method: &str, field: &Field) -> String {
 }
 
 pub fn of(method: &str, parameters: &Field) -> String {
-    let required = || parameters.fields().iter().filter(|field| field.required).map(|field| sample(method, field));
+    let required =
+        || parameters.fields().iter().filter(|field| field.required).map(|field| sample(method, field));
     let written = WRITTEN.iter().find(|(name, _)| *name == method).map(|(_, words)| (*words).to_owned());
     let words = written.unwrap_or_else(|| required().collect::<Vec<_>>().join(" "));
     format!("diorama {} {words}", method.replace('.', " ").replace('_', "-")).trim_end().to_owned()
@@ -98,10 +102,12 @@ mod tests {
         for listed in commands {
             let example = of(listed.name, listed.parameters).replace("\"Make two\"", "two");
             let words = example.split(' ').map(|word| word.trim_matches('\''));
-            let matches = command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            let matches =
+                command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
             let (group, inner) = matches.subcommand().unwrap();
             let (verb, given) = inner.subcommand().unwrap();
-            let checked = flags::request(group, verb, given).and_then(|(method, parameters)| catalog::check(&method, &parameters));
+            let checked = flags::request(group, verb, given)
+                .and_then(|(method, parameters)| catalog::check(&method, &parameters));
             assert!(checked.is_ok(), "{example}: {checked:?}");
         }
     }

@@ -15,7 +15,8 @@ pub(super) fn groups() -> impl Iterator<Item = Command> {
     let mut groups = BTreeMap::<&str, (Vec<Command>, String)>::new();
     for listed in catalog::commands() {
         if let Some((group, verb)) = listed.name.split_once('.') {
-            let (example, (verbs, all)) = (examples::of(listed.name, listed.parameters), groups.entry(group).or_default());
+            let (example, (verbs, all)) =
+                (examples::of(listed.name, listed.parameters), groups.entry(group).or_default());
             verbs.push(verb_command(verb, listed.parameters).after_help(format!("Example:\n  {example}")));
             *all += &format!("\n  {example}");
         }
@@ -90,11 +91,7 @@ fn flag(field: &Field) -> Arg {
 }
 
 /// The method and parameters that `diorama GROUP VERB …` stands for.
-pub(super) fn request(
-    group: &str,
-    verb: &str,
-    given: &ArgMatches,
-) -> Result<(String, Value)> {
+pub(super) fn request(group: &str, verb: &str, given: &ArgMatches) -> Result<(String, Value)> {
     let method = format!("{group}.{}", verb.replace('-', "_"));
     let shape = shape_of(&method)?;
     let words = |id: &str| -> Vec<&str> {

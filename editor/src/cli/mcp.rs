@@ -7,8 +7,8 @@ use diorama_commands::{Result, refuse};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
     },
     service::RequestContext,
 };
@@ -37,7 +37,9 @@ pub fn serve(wanted: Wanted) -> Result<()> {
     let (sender, requests) = mpsc::channel::<Asked>();
     let worker = std::thread::spawn(move || {
         let mut project = Held { wanted, target: None };
-        requests.into_iter().for_each(|(method, parameters, reply)| drop(reply.send(project.answer(method, parameters))));
+        requests
+            .into_iter()
+            .for_each(|(method, parameters, reply)| drop(reply.send(project.answer(method, parameters))));
     });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(refuse)?;
     let served = runtime.block_on(async {
@@ -96,8 +98,14 @@ impl ServerHandler for Tools {
             .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> std::result::Result<ListToolsResult, ErrorData> {
-        let tool = |name: String, doc: String, schema: Value| Tool::new(name, doc, schema.as_object().cloned().unwrap_or_default());
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> std::result::Result<ListToolsResult, ErrorData> {
+        let tool = |name: String, doc: String, schema: Value| {
+            Tool::new(name, doc, schema.as_object().cloned().unwrap_or_default())
+        };
         let tools = catalog::commands().into_iter().map(|command| {
             let mut schema = (command.schema)();
             if PICTURES.contains(&command.name) {
@@ -105,19 +113,40 @@ impl ServerHandler for Tools {
             }
             tool(tool_name(command.name), command.parameters.doc.clone(), schema)
         });
-        let types = tool(COMPONENT_TYPES.into(), "The JSON Schema of every component.".into(), serde_json::json!({ "type": "object" }));
+        let types = tool(
+            COMPONENT_TYPES.into(),
+            "The JSON Schema of every component.".into(),
+            serde_json::json!({ "type": "object" }),
+        );
         Ok(ListToolsResult::with_all_items(tools.chain([types]).collect()))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, _: RequestContext<RoleServer>) -> std::result::Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> std::result::Result<CallToolResponse, ErrorData> {
         if request.name == COMPONENT_TYPES {
-            return Ok(CallToolResult::success(vec![ContentBlock::text(catalog::schema()["components"].to_string())]).into());
+            return Ok(CallToolResult::success(vec![ContentBlock::text(
+                catalog::schema()["components"].to_string(),
+            )])
+            .into());
         }
-        let method = catalog::commands().into_iter().map(|command| command.name).find(|name| tool_name(name) == request.name);
-        let method = method.ok_or_else(|| ErrorData::invalid_params(format!("there is no tool {}", request.name), None))?;
-        let ((reply, replied), parameters) = (oneshot::channel(), request.arguments.unwrap_or_default().into());
+        let method = catalog::commands()
+            .into_iter()
+            .map(|command| command.name)
+            .find(|name| tool_name(name) == request.name);
+        let method = method
+            .ok_or_else(|| ErrorData::invalid_params(format!("there is no tool {}", request.name), None))?;
+        let ((reply, replied), parameters) =
+            (oneshot::channel(), request.arguments.unwrap_or_default().into());
         self.0.send((method, parameters, reply)).ok();
         let outcome = replied.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-        Ok(outcome.map_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.message)]), CallToolResult::success).into())
+        Ok(outcome
+            .map_or_else(
+                |error| CallToolResult::error(vec![ContentBlock::text(error.message)]),
+                CallToolResult::success,
+            )
+            .into())
     }
 }

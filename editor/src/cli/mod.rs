@@ -17,12 +17,14 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 pub use catalog::{Listed, commands};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use diorama_commands::{CommandError, ErrorKind, Result};
 use diorama_project::{FileError, Project, read_text};
-use diorama_workspace::{SavedPrefabs, SettingsFile, TEMPLATES, commands::config, create_project, user_folder};
+use diorama_workspace::{
+    SavedPrefabs, SettingsFile, TEMPLATES, commands::config, create_project, user_folder,
+};
 use serde_json::Value;
 
 use self::target::Wanted;
@@ -105,7 +107,10 @@ fn command() -> Command {
         .subcommands(scene_files::commands())
         .subcommand(flags::alias("run", "edit.run"))
         .subcommand(Command::new("schema").about("Print every command and component as JSON Schema"))
-        .subcommand(Command::new("mcp").about("Serve the commands over the Model Context Protocol, on standard input and output"))
+        .subcommand(
+            Command::new("mcp")
+                .about("Serve the commands over the Model Context Protocol, on standard input and output"),
+        )
         .subcommand(
             Command::new("completions")
                 .about("Print the script that completes diorama in a shell")
@@ -162,7 +167,8 @@ fn run(matches: &ArgMatches) -> Result<bool> {
             Ok(true)
         }
         ("completions", _) => {
-            let (shell, mut script) = (*inner.get_one::<Shell>("SHELL").expect("clap requires it"), Vec::new());
+            let (shell, mut script) =
+                (*inner.get_one::<Shell>("SHELL").expect("clap requires it"), Vec::new());
             clap_complete::generate(shell, &mut command(), "diorama", &mut script);
             print::to_stdout(&String::from_utf8_lossy(&script));
             Ok(true)

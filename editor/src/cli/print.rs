@@ -27,7 +27,11 @@ pub(super) fn new_events(workspace: &mut Workspace) {
 
 /// From an editor, whose log is its own.
 pub(super) fn warnings(result: &Value) {
-    result["warnings"].as_array().into_iter().flatten().for_each(|it| to_stderr(&format!("warning: {}", inline(it))));
+    result["warnings"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .for_each(|it| to_stderr(&format!("warning: {}", inline(it))));
 }
 
 pub(super) fn result(result: &Value, as_json: bool) {

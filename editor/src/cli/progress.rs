@@ -2,7 +2,10 @@
 
 use std::{
     io::{IsTerminal, Read, stderr, stdout},
-    sync::{Arc, mpsc::{RecvTimeoutError, channel}},
+    sync::{
+        Arc,
+        mpsc::{RecvTimeoutError, channel},
+    },
     time::Duration,
 };
 
@@ -26,11 +29,15 @@ pub fn during<T>(method: &str, assets: Option<Arc<Assets>>, work: impl FnOnce() 
         let (bar, mut wait) = (ProgressBar::no_length().with_message(message), DELAY);
         while waiting.recv_timeout(std::mem::replace(&mut wait, TICK)) == Err(RecvTimeoutError::Timeout) {
             let counts = assets.as_deref().and_then(Assets::loading);
-            bar.set_style(style(if counts.is_some() { "{spinner} {msg} {bar:30} {pos}/{len}" } else { "{spinner} {msg} {elapsed}" }));
+            bar.set_style(style(if counts.is_some() {
+                "{spinner} {msg} {bar:30} {pos}/{len}"
+            } else {
+                "{spinner} {msg} {elapsed}"
+            }));
             if let Some((done, all)) = counts {
-bar.set_length(all as u64);
-bar.set_position(done as u64);
-}
+                bar.set_length(all as u64);
+                bar.set_position(done as u64);
+            }
             bar.tick();
         }
         bar.finish_and_clear();
@@ -44,5 +51,7 @@ bar.set_position(done as u64);
 /// A bar over a file of requests, unless their replies are going to the same terminal.
 pub fn reading(input: impl Read, bytes: usize) -> impl Read {
     let bar = if stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(bytes as u64) };
-    bar.with_style(style("batch {bar:30} {percent}% {eta}")).with_finish(ProgressFinish::AndClear).wrap_read(input)
+    bar.with_style(style("batch {bar:30} {percent}% {eta}"))
+        .with_finish(ProgressFinish::AndClear)
+        .wrap_read(input)
 }

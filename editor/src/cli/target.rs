@@ -35,7 +35,9 @@ impl Wanted {
         Wanted {
             folder: folder.or_else(|| std::env::var_os(PROJECT_VARIABLE).map(PathBuf::from)),
             scene: matches.get_one("scene").cloned(),
-            wait: matches.get_one::<u32>("wait").map_or(DEFAULT_WAIT, |&seconds| Duration::from_secs(seconds.into())),
+            wait: matches
+                .get_one::<u32>("wait")
+                .map_or(DEFAULT_WAIT, |&seconds| Duration::from_secs(seconds.into())),
         }
     }
 
@@ -83,18 +85,26 @@ impl Target {
     /// Whether every request succeeded.
     pub fn batch(mut self, input: impl BufRead + Send + 'static) -> Result<bool> {
         let served = match self {
-            Target::Editor(client) => return client.relay(input, BufWriter::new(stdout())).map(|failures| failures == 0),
-            Target::Files(ref mut workspace) => rpc::serve(workspace, input, stdout().lock(), print::new_events),
+            Target::Editor(client) => {
+                return client.relay(input, BufWriter::new(stdout())).map(|failures| failures == 0);
+            }
+            Target::Files(ref mut workspace) => {
+                rpc::serve(workspace, input, stdout().lock(), print::new_events)
+            }
         };
         self.finish()?;
-        served.map(|failures| failures == 0).map_err(|error| refuse(format!("the batch was cut short: {error}")))
+        served
+            .map(|failures| failures == 0)
+            .map_err(|error| refuse(format!("the batch was cut short: {error}")))
     }
 
     pub fn save(&mut self) -> Result<()> {
         let Target::Files(workspace) = self else { return Ok(()) };
         let saved = workspace.save_changed();
         print::new_events(workspace);
-        saved.map_err(|error| refuse(format!("{error}. The edits are kept, and the next command will try to save them again")))
+        saved.map_err(|error| {
+            refuse(format!("{error}. The edits are kept, and the next command will try to save them again"))
+        })
     }
 
     /// For when the process is about to end: freeing a large scene piece by piece would only delay that.

@@ -21,7 +21,8 @@ fn field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, left: i8) -> Re
     }
     // Remembered here, since egui misses a focus that was asked for after the field was drawn.
     let has_focus = response.has_focus();
-    let had_focus = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), has_focus));
+    let had_focus =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), has_focus));
     if has_focus && !had_focus && !response.changed() {
         select_all(ui, response.id);
     }
@@ -56,10 +57,17 @@ pub fn search_field(ui: &mut Ui, name: &str, text: &mut String) -> Response {
         Align2::CENTER_CENTER,
         icons::MAGNIFYING_GLASS,
         icon_font(14.0),
-        tokens(ui).text_faint);
+        tokens(ui).text_faint,
+    );
     if !text.is_empty() {
-        let clear = ui.interact(response.rect.with_min_x(response.rect.right() - ROW), response.id.with("clear"), Sense::CLICK);
-        clear.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, crate::language::tr!("Clear the search")));
+        let clear = ui.interact(
+            response.rect.with_min_x(response.rect.right() - ROW),
+            response.id.with("clear"),
+            Sense::CLICK,
+        );
+        clear.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Button, true, crate::language::tr!("Clear the search"))
+        });
         let color = if clear.hovered() { tokens(ui).text } else { tokens(ui).text_faint };
         ui.painter().text(clear.rect.center(), Align2::CENTER_CENTER, icons::X, icon_font(12.0), color);
         if clear.clicked() {

@@ -36,6 +36,13 @@ pub fn name_control(response: &egui::Response, name: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
+/// The empty part of a list, which takes the clicks that miss its rows.
+pub fn backdrop(ui: &egui::Ui, name: &str) -> egui::Response {
+    let response = ui.interact(ui.available_rect_before_wrap(), ui.id().with("backdrop"), egui::Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, name));
+    response
+}
+
 /// A horizontal strip of controls with the usual margins.
 pub fn toolbar<T>(ui: &mut egui::Ui, content: impl FnOnce(&mut egui::Ui) -> T) -> T {
     let frame = egui::Frame::new().inner_margin(egui::vec2(PAD - 2.0, GAP));

@@ -48,9 +48,11 @@ pub fn apply(context: &egui::Context, settings: &UserSettings) {
         ]
         .into();
         // Rows of a scrolling list take each other's places on purpose.
-#[cfg(debug_assertions)]
-{ style.debug.warn_if_rect_changes_id = false; }
-style.interaction.selectable_labels = false;
+        #[cfg(debug_assertions)]
+        {
+            style.debug.warn_if_rect_changes_id = false;
+        }
+        style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.45;
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding) = (vec2(GAP, GAP), vec2(PAD + 2.0, 2.0));

@@ -65,8 +65,12 @@ impl Palette {
             offer(&tr!("Run {name}", name = display_name(path)), &|| Found::File(path.to_owned()));
         }
         let is_wanted = |path: &&str| if self.is_for_scenes { is_scene_or_prefab(path) } else { !is_blank };
-        for path in
-            cx.files.paths().filter(|path| !is_script(path)).filter(is_wanted).filter(|path| kind_of(path) != diorama_files::Kind::Other)
+        for path in cx
+            .files
+            .paths()
+            .filter(|path| !is_script(path))
+            .filter(is_wanted)
+            .filter(|path| kind_of(path) != diorama_files::Kind::Other)
         {
             offer(if self.query.contains('/') { path } else { display_name(path) }, &|| {
                 Found::File(path.to_owned())

@@ -51,7 +51,15 @@ impl<'a> Cursor<'a> {
 
 impl<'a, 'b> Form<'a, 'b> {
     pub fn new(cx: &'a Context<'b>) -> Self {
-        Form { cx, overridden: &[], takes_file: None, indent: 0, edit: None, labels: Vec::new(), path: Vec::new() }
+        Form {
+            cx,
+            overridden: &[],
+            takes_file: None,
+            indent: 0,
+            edit: None,
+            labels: Vec::new(),
+            path: Vec::new(),
+        }
     }
 
     pub fn show<'f>(

@@ -37,7 +37,9 @@ impl Form<'_, '_> {
             Number { name, unit: &field.unit, min: field.min, max: field.max, is_whole, stripe: None };
         let text = if is_mixed { "" } else { value.as_str().unwrap_or_default() };
         let new = match &field.kind {
-            FieldKind::Reference(Reference::Asset) => references::asset(ui, self.cx, name, field, cursor, self.takes_file),
+            FieldKind::Reference(Reference::Asset) => {
+                references::asset(ui, self.cx, name, field, cursor, self.takes_file)
+            }
             FieldKind::Reference(Reference::Object) => references::object(ui, self.cx, name, cursor),
             _ if value.is_null() => {
                 let title = if is_mixed { MIXED_MARK.to_owned() } else { tr!("Not set") };
@@ -72,26 +74,19 @@ impl Form<'_, '_> {
                 text_value(ui, name, text, if is_mixed { MIXED_MARK } else { "" }).1.map(Value::from)
             }
             FieldKind::Choice(choices) => {
-                let title = |choice: &str| translate_as(&field.name, choice).unwrap_or_else(|| sentence(choice));
-let mut chosen = None;
-                dropdown(
-                    ui,
-                    name,
-                    ("", &if is_mixed { MIXED_MARK.to_owned() } else { title(text) }),
-                    |ui| {
-                        for choice in choices {
-                            let title = title(&choice.name);
-                            let item = MenuItem {
-                                title: &title,
-                                is_checked: choice.name == text,
-                                ..Default::default()
-                            };
-                            if item.show_with_tip(ui, &translate(&choice.doc)) {
-                                chosen = Some(choice.name.as_str().into());
-                            }
+                let title =
+                    |choice: &str| translate_as(&field.name, choice).unwrap_or_else(|| sentence(choice));
+                let mut chosen = None;
+                dropdown(ui, name, ("", &if is_mixed { MIXED_MARK.to_owned() } else { title(text) }), |ui| {
+                    for choice in choices {
+                        let title = title(&choice.name);
+                        let item =
+                            MenuItem { title: &title, is_checked: choice.name == text, ..Default::default() };
+                        if item.show_with_tip(ui, &translate(&choice.doc)) {
+                            chosen = Some(choice.name.as_str().into());
                         }
-                    },
-                );
+                    }
+                });
                 chosen
             }
             FieldKind::List(item) => return self.list_header(ui, name, item, cursor),

@@ -28,7 +28,8 @@ fn field_names(field: &Field, texts: &mut Vec<String>) {
 
 fn all_texts() -> Vec<String> {
     let menus = actions::MENUS.iter().flat_map(|menu| menu.menus()).map(|menu| menu.title);
-    let titles = actions::all().map(|action| action.title).chain(menus).chain(PANELS.iter().map(|panel| panel.title));
+    let titles =
+        actions::all().map(|action| action.title).chain(menus).chain(PANELS.iter().map(|panel| panel.title));
     let mut texts: Vec<String> = titles.map(str::to_owned).collect();
     written_texts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &mut texts);
     for kind in diorama_components::registry().types() {
@@ -45,17 +46,26 @@ fn every_text_has_an_id_of_its_own_and_a_spanish_form_with_the_same_arguments() 
     let (texts, mut by_id) = (all_texts(), BTreeMap::new());
     assert!(texts.len() > 400);
     let missing = texts.iter().filter(|text| !SPANISH.with(|bundle| bundle.has_message(&message_id(text))));
-    let missing: std::collections::BTreeSet<String> = missing.map(|text| format!("{} = {text}\n", message_id(text))).collect();
-    assert!(missing.is_empty(), "assets/languages/es.ftl lacks:\n{}", missing.into_iter().collect::<String>());
+    let missing: std::collections::BTreeSet<String> =
+        missing.map(|text| format!("{} = {text}\n", message_id(text))).collect();
+    assert!(
+        missing.is_empty(),
+        "assets/languages/es.ftl lacks:\n{}",
+        missing.into_iter().collect::<String>()
+    );
 
     choose(Language::Spanish);
     for text in &texts {
         let other = by_id.entry(message_id(text)).or_insert(text);
         assert!(other.eq_ignore_ascii_case(text), "\"{other}\" and \"{text}\" share an id");
         let names: Vec<&str> = text.split('{').skip(1).filter_map(|rest| rest.split('}').next()).collect();
-        let arguments: Vec<_> = names.iter().enumerate().map(|(index, name)| (*name, (700 + index).into())).collect();
+        let arguments: Vec<_> =
+            names.iter().enumerate().map(|(index, name)| (*name, (700 + index).into())).collect();
         let spanish = format(text, &arguments);
-        assert!((0..names.len()).all(|index| spanish.contains(&(700 + index).to_string())), "{text}: {spanish}");
+        assert!(
+            (0..names.len()).all(|index| spanish.contains(&(700 + index).to_string())),
+            "{text}: {spanish}"
+        );
     }
 }
 

@@ -45,9 +45,10 @@ impl Panel for Changes {
                 let ObjectDiff { id, path, change, fields } = &diff.objects[object];
                 let ((icon, color), key) = (tokens(ui).of_change(*change), (object, field));
                 let field = field.map(|index| &fields[index]);
-                let text = field.map_or(path.clone(), |FieldDiff { field_text, old_text, new_text, .. }| {
-                    format!("{field_text}:  {old_text}  →  {new_text}")
-                });
+                let text =
+                    field.map_or(path.clone(), |FieldDiff { field_text, old_text, new_text, .. }| {
+                        format!("{field_text}:  {old_text}  →  {new_text}")
+                    });
                 let row = match field {
                     Some(_) => ListRow {
                         branch: Some((1, None)),

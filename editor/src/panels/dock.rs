@@ -104,12 +104,12 @@ impl Dock {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let mut viewer = Viewer { panels: &mut self.panels, cx };
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, tokens(ui).panel);
-        if self.is_viewport_alone || viewer.cx.state == crate::state_machine::ApplicationStateMachine::Playing {
+        if self.is_viewport_alone || viewer.cx.state == crate::state_machine::ApplicationStateMachine::Playing
+        {
             return viewer.ui(ui, &mut "viewport".to_owned());
         }
         DockArea::new(&mut self.state)
             .style(theme::dock_style(ui))
-            
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .tab_context_menus(true)

@@ -29,9 +29,14 @@ pub fn use_file(cx: &mut Context<'_>, path: &str) {
     match kind_of(path) {
         _ if path.ends_with(edit_script::SUFFIX) => {
             let file = cx.workspace.project().root().join(path);
-            cx.run_then(edit_script::Run { file, arguments: Default::default(), selection: cx.selected() }, Then::Notify);
+            cx.run_then(
+                edit_script::Run { file, arguments: Default::default(), selection: cx.selected() },
+                Then::Notify,
+            );
         }
-        Kind::Other if diorama_audio::is_sound(path) => return cx.request(Request::Hear(Some(path.to_owned()))),
+        Kind::Other if diorama_audio::is_sound(path) => {
+            return cx.request(Request::Hear(Some(path.to_owned())));
+        }
         Kind::Other if path.ends_with(diorama_project::REPLAY_SUFFIX) => {
             cx.run(diorama_workspace::commands::recording::Open { path: path.into() });
         }

@@ -71,7 +71,7 @@ impl Pictures {
             pictures: FxHashMap::default(),
             synced: Default::default(),
             selection_revision: 0,
-viewport_look: Overlays::default(),
+            viewport_look: Overlays::default(),
             cover_view: crate::tools::OrbitCamera::default().view(),
         }
     }
@@ -134,7 +134,12 @@ viewport_look: Overlays::default(),
         self.previews.work(egui, workspace);
     }
 
-    fn capture(&mut self, [width, height]: [u32; 2], view: &View, overlays: &Overlays<'_>) -> Result<RgbaImage, RenderError> {
+    fn capture(
+        &mut self,
+        [width, height]: [u32; 2],
+        view: &View,
+        overlays: &Overlays<'_>,
+    ) -> Result<RgbaImage, RenderError> {
         let RenderState { device, queue, .. } = &self.graphics;
         let target = Target::new(device, width, height, 4);
         self.renderer.render(&target, view, overlays);
@@ -143,7 +148,8 @@ viewport_look: Overlays::default(),
 
     /// The active pane, drawn now: the window may be hidden.
     pub fn screenshot(&mut self, view: &ViewState) -> Result<RgbaImage, RenderError> {
-        let size = [view.pane_rect.width(), view.pane_rect.height()].map(|side| side.clamp(1.0, 4096.0) as u32);
+        let size =
+            [view.pane_rect.width(), view.pane_rect.height()].map(|side| side.clamp(1.0, 4096.0) as u32);
         let overlays = Overlays { selection: view.selection.with_descendants(), ..self.viewport_look };
         self.capture(size, &view.editor_view(), &overlays)
     }

@@ -191,7 +191,7 @@ impl Studio {
         }
         let image = if formats::is_image(path) {
             let whole = diorama_assets::decode_image(&self.assets.source().read(path).ok()?).ok()?;
-image::DynamicImage::from(whole).thumbnail(SIDE, SIDE).into_rgba8()
+            image::DynamicImage::from(whole).thumbnail(SIDE, SIDE).into_rgba8()
         } else {
             self.assets.model(path).problem.is_none().then_some(())?;
             self.render(Scene::new(registry.clone()), Some(showing(path)))?

@@ -58,7 +58,10 @@ impl Comparison {
             self.compared = scene.cursor();
             let (old, scene) = (self.old_text.clone(), scene.snapshot());
             self.pending = Some(Pending::spawn(egui, move || {
-                diorama_merge::diff_with_prefabs(scene.registry(), &old, &write_scene(&scene), |it| it.share_prefabs_of(&scene)).ok()
+                diorama_merge::diff_with_prefabs(scene.registry(), &old, &write_scene(&scene), |it| {
+                    it.share_prefabs_of(&scene)
+                })
+                .ok()
             }));
         }
     }

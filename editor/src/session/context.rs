@@ -87,8 +87,16 @@ impl Context<'_> {
     }
 
     /// Where new objects go: a prefab has one root, and a scene takes them at its top level.
+    pub fn home(&self) -> Option<Handle> {
+        self.workspace
+            .current_path()
+            .ends_with(diorama_project::PREFAB_SUFFIX)
+            .then(|| self.scene.prefab_root())
+            .flatten()
+    }
+
     pub fn default_parent(&self) -> Option<ObjectName> {
-        self.scene.prefab_root().map(|root| self.name_of(root))
+        self.home().map(|root| self.name_of(root))
     }
 
     /// The width of the game's window over its height.

@@ -46,6 +46,16 @@ impl Session {
         }
     }
 
+    /// For files that were moved while the editor was closed. Later moves are followed as they happen.
+    pub(super) fn repair_once(&mut self) {
+        let is_free = self.workspace.game().is_none() && !self.workspace.has_open_step();
+        if is_free && !std::mem::replace(&mut self.has_tried_repair, true) {
+            // What it cannot repair has been reported already.
+            self.workspace.run(Call::new(references::Repair { path: None, with: None })).ok();
+            self.egui.request_repaint();
+        }
+    }
+
     fn users(&mut self, paths: &[String]) -> Result<Vec<Listed>> {
         let mut uses = Vec::new();
         for path in paths {

@@ -102,7 +102,7 @@ impl Session {
         status.offers_git &= diorama_workspace::commands::git::needs_setup(workspace.project());
 
         let mut session = Session {
-live,
+            live,
             no_scene: Scene::new(diorama_components::registry()),
             files,
             listing: workspace.listing(),
@@ -119,13 +119,14 @@ live,
             signals: Vec::new(),
             runtime,
             playing: playing::Playing::default(),
+            has_tried_repair: false,
             last_frame: Instant::now(),
             egui: egui.clone(),
             workspace,
         };
         if let Some(folder) = session.memory.asset_folder.clone() {
-session.view.asset_folder = folder;
-}
+            session.view.asset_folder = folder;
+        }
         session.read_project_settings();
         Ok(session)
     }
@@ -190,7 +191,7 @@ session.view.asset_folder = folder;
         chrome::banners(ui, &mut cx);
         self.dock.show(ui, &mut cx);
         self.notices.show(ui);
-chrome::dragged(ui, &cx);
+        chrome::dragged(ui, &cx);
         dialogs::show(ui, &mut cx, &mut self.dialog);
         if !was_busy && !ui.text_edit_focused() {
             actions::run_shortcuts(&mut cx);
@@ -231,6 +232,9 @@ chrome::dragged(ui, &cx);
 
         preferences.take_problems().into_iter().for_each(|event| self.workspace.log_mut().push(event));
         for event in self.workspace.log_mut().take_unseen() {
+            if event.code == "assets.broken_model" {
+                self.repair_once();
+            }
             self.notices.add(event.level, event.message);
         }
     }

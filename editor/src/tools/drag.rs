@@ -88,7 +88,18 @@ pub struct Drag {
 impl Drag {
     pub fn new(mode: Mode, constraint: Constraint, pivot: Pivot, start: Vec2) -> Drag {
         let (held, bounds, typed) = (pivot.origin, Aabb::EMPTY, String::new());
-        Drag { mode, constraint, pivot, slides: false, held, bounds, up: Vec3::Y, typed, start, winding: None }
+        Drag {
+            mode,
+            constraint,
+            pivot,
+            slides: false,
+            held,
+            bounds,
+            up: Vec3::Y,
+            typed,
+            start,
+            winding: None,
+        }
     }
 
     /// X, Y or Z constrains, a capital to the other two axes, and the same again frees. Digits give an amount.
@@ -148,7 +159,11 @@ impl Drag {
         }
         if let Some(vertex) = aim.vertex {
             let by = vertex.as_dvec3() - self.held.as_dvec3();
-            return if self.slides { Some(Change::Move { by, tilt: Quat::IDENTITY }) } else { along_axes(axes.inverse() * by) };
+            return if self.slides {
+                Some(Change::Move { by, tilt: Quat::IDENTITY })
+            } else {
+                along_axes(axes.inverse() * by)
+            };
         }
         if let (Some(surface), Constraint::Free) = (aim.surface, self.constraint) {
             let (position, tilt) = snapping.rest(self.bounds, self.up, surface);

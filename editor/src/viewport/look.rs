@@ -52,7 +52,8 @@ pub fn draw(cx: &mut Context<'_>, pane: &Pane, id: Id, extras: &Extras) -> Textu
         lines: &lines,
     };
     if pane.is_active {
-        cx.pictures.viewport_look = Overlays { selection: &[], marks: &[], ghosts: &[], lines: &[], ..overlays };
+        cx.pictures.viewport_look =
+            Overlays { selection: &[], marks: &[], ghosts: &[], lines: &[], ..overlays };
     }
     cx.pictures.draw(id, pixels(&pane.painter, pane.rect), &pane.lens.view, &overlays)
 }

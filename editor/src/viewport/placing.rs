@@ -42,8 +42,13 @@ pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
         }
     }
     extras.hint = match dragged {
-        Some(_) => tr!("Let go to place {name}. R turns it, Shift keeps it on the grid.", name = display_name(first)),
-        None => tr!("Click to place {name}. R turns it, Shift keeps it on the grid, Escape ends.", name = display_name(first)),
+        Some(_) => {
+            tr!("Let go to place {name}. R turns it, Shift keeps it on the grid.", name = display_name(first))
+        }
+        None => tr!(
+            "Click to place {name}. R turns it, Shift keeps it on the grid, Escape ends.",
+            name = display_name(first)
+        ),
     };
 
     let calls = lay_out(cx, pane, pointer, &paths, extras);
@@ -86,7 +91,8 @@ fn lay_out(
     extras: &mut Extras,
 ) -> Vec<Call> {
     let on_grid = pane.modifiers.shift.then(|| aiming::surface(cx, &pane.lens, pointer, |_| false)).flatten();
-let (mut surface, mut calls) = (on_grid.unwrap_or_else(|| aiming::ground(cx, &pane.lens, pointer)), Vec::new());
+    let (mut surface, mut calls) =
+        (on_grid.unwrap_or_else(|| aiming::ground(cx, &pane.lens, pointer)), Vec::new());
     let snapping = cx.view.tools.snapping.inverted(pane.modifiers.command);
     let turn = Quat::from_rotation_y(cx.view.placing_degrees.to_radians() as f32);
     for path in paths {
@@ -106,8 +112,8 @@ let (mut surface, mut calls) = (on_grid.unwrap_or_else(|| aiming::ground(cx, &pa
             color: GHOST_COLOR,
         };
         extras.ghosts.extend(pieces.into_iter().flat_map(|pieces| pieces.models).map(ghost));
-        let local = cx.scene.world_of_parent(cx.scene.prefab_root()).inverse() * pose;
-        let rotation = match tilt == Quat::IDENTITY && cx.scene.prefab_root().is_none() {
+        let local = cx.scene.world_of_parent(cx.home()).inverse() * pose;
+        let rotation = match tilt == Quat::IDENTITY && cx.home().is_none() {
             true => vec![0.0, cx.view.placing_degrees, 0.0],
             false => local.to_scale_rotation_translation().1.as_dquat().to_array().to_vec(),
         };

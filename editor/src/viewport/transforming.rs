@@ -40,9 +40,9 @@ impl Transforming {
             self.0 = Held::start(cx, pane);
             // An open step lets undo cancel the drag even before it has moved anything.
             if self.0.is_some() {
- cx.edit(Vec::new(), true);
- cx.egui.memory_mut(|memory| memory.stop_text_input());
-}
+                cx.edit(Vec::new(), true);
+                cx.egui.memory_mut(|memory| memory.stop_text_input());
+            }
         }
         let Some(held) = &mut self.0 else { return };
         cx.view.holds_keyboard = true;
@@ -146,7 +146,7 @@ impl Held {
             drag.held = pointer.and_then(|point| own_vertex(cx, pane, point)).unwrap_or(drag.pivot.origin);
         }
         let is_by_keyboard = errand.is_some();
-drag.slides |= is_by_keyboard;
+        drag.slides |= is_by_keyboard;
         let is_copying = pane.modifiers.alt && drag.mode == Mode::Move && !is_by_keyboard;
         let objects = cx.view.selection.handles().iter().map(|&object| cx.scene.id(object)).collect();
         let copies_from = is_copying.then(|| cx.view.selection.middle(cx.scene));
@@ -157,8 +157,11 @@ drag.slides |= is_by_keyboard;
     fn grip(cx: &Context<'_>, pane: &Pane, start: Vec2, over_ground: Constraint) -> Option<Drag> {
         let mode = cx.view.tools.gizmo?;
         let pivot = aiming::pivot(cx, mode)?;
-        let vertex = (mode == Mode::Move && cx.view.tools.snaps_to_vertices).then(|| own_vertex(cx, pane, start)).flatten();
-        let grip = gizmo::grip_at(&gizmo::grips(mode, &pivot, &pane.lens), start).filter(|_| vertex.is_none());
+        let vertex = (mode == Mode::Move && cx.view.tools.snaps_to_vertices)
+            .then(|| own_vertex(cx, pane, start))
+            .flatten();
+        let grip =
+            gizmo::grip_at(&gizmo::grips(mode, &pivot, &pane.lens), start).filter(|_| vertex.is_none());
         let held = match grip {
             Some(Constraint::Free) if mode == Mode::Move && !pane.lens.view.is_orthographic() => pivot.origin,
             Some(constraint) => return Some(Drag::new(mode, constraint, pivot, start)),

@@ -46,7 +46,8 @@ impl Drop for Lock {
 
 pub(crate) fn is_held_by_editor(project: &Project) -> bool {
     let path = project.local_folder().join("lock");
-    let is_held = |file: File| matches!(file.try_lock_shared().map(|()| file.unlock()), Err(TryLockError::WouldBlock));
+    let is_held =
+        |file: File| matches!(file.try_lock_shared().map(|()| file.unlock()), Err(TryLockError::WouldBlock));
     fs::read(&path).is_ok_and(|holder| holder == b"editor") && File::open(path).is_ok_and(is_held)
 }
 

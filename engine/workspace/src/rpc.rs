@@ -46,7 +46,8 @@ pub fn serve(
 pub fn resolve_outside_paths(parameters: &mut Value, directory: &Path) {
     let members = parameters.as_object_mut().into_iter().flatten();
     for (_, value) in members.filter(|(name, _)| OUTSIDE_PATHS.contains(&name.as_str())) {
-        let paths = if let Value::Array(items) = value { &mut items[..] } else { std::slice::from_mut(value) };
+        let paths =
+            if let Value::Array(items) = value { &mut items[..] } else { std::slice::from_mut(value) };
         for path in paths {
             if let Value::String(path) = path {
                 *path = directory.join(&*path).to_string_lossy().into();

@@ -64,13 +64,14 @@ fn a_corpus_model_looks_the_same_under_draco_in_the_editor_and_in_a_game() {
     let project = Sandbox::empty();
     let mut batch = project.batch();
     let picture = |name| image::open(project.outside(name)).unwrap().into_rgb8();
-    let [plain, compressed] = ["CesiumMilkTruck/CesiumMilkTruck.glb", "CesiumMilkTruck-Draco/CesiumMilkTruck.gltf"].map(|source| {
-        batch.ask("scene.clear");
-        let imported = batch.call("asset.import", json!({"source": corpus().join("gltf").join(source)}));
-        batch.call("asset.place", json!({"path": imported["path"]}));
-        batch.call("view.render", json!({"out": "../editor.png"}));
-        picture("editor.png")
-    });
+    let [plain, compressed] =
+        ["CesiumMilkTruck/CesiumMilkTruck.glb", "CesiumMilkTruck-Draco/CesiumMilkTruck.gltf"].map(|source| {
+            batch.ask("scene.clear");
+            let imported = batch.call("asset.import", json!({"source": corpus().join("gltf").join(source)}));
+            batch.call("asset.place", json!({"path": imported["path"]}));
+            batch.call("view.render", json!({"out": "../editor.png"}));
+            picture("editor.png")
+        });
     let differing = plain.iter().zip(compressed.iter()).filter(|(a, b)| a.abs_diff(**b) > 24).count();
     // Draco rounds positions, which shows along edges.
     assert!(differing < plain.len() / 200, "{differing}");

@@ -218,16 +218,20 @@ fn no_series_of_edits_moves_saves_and_crashes_breaks_a_reference_or_its_undo() {
                 let paths = editor.call("asset.list", json!({"kind": kind}))["paths"].take();
                 random.choice(paths.as_array().unwrap()).map(|path| path.as_str().unwrap().to_owned())
             };
-            let (model, image, folder, prefab) = (pick("model"), pick("image"), pick("folder"), pick("prefab"));
+            let (model, image, folder, prefab) =
+                (pick("model"), pick("image"), pick("folder"), pick("prefab"));
             let object = random.choice(editor.listed("id", json!({})));
             let (method, parameters) = match (random.u8(..12), object) {
                 (0, Some(object)) => ("object.delete", json!({"objects": [object]})),
                 (1, Some(object)) => ("asset.apply", json!({"objects": [object], "path": image})),
-                (2, Some(object)) => ("prefab.create", json!({"object": object, "path": format!("p/{turn}.prefab.json")})),
+                (2, Some(object)) => {
+                    ("prefab.create", json!({"object": object, "path": format!("p/{turn}.prefab.json")}))
+                }
                 (3, _) => ("asset.set", json!({"path": model, "values": {"scale": turn + 2}})),
                 (4, _) => ("asset.move", json!({"from": folder, "to": format!("f{turn}")})),
                 (5, _) => {
-                    let file = random.choice([model, image, prefab].into_iter().flatten().collect::<Vec<_>>());
+                    let file =
+                        random.choice([model, image, prefab].into_iter().flatten().collect::<Vec<_>>());
                     ("asset.move", json!({"from": file, "to": format!("g{turn}/")}))
                 }
                 (6, _) => ("scene.save", json!({})),

@@ -29,7 +29,9 @@ fn a_file_is_renamed_and_dragged_into_a_new_folder_and_the_scene_follows() {
     gui.press("Enter");
     assert_eq!(source(&gui, "sail"), "assets/jib.gltf");
 
-    gui.holding(Modifiers::COMMAND, |gui| gui.drag(gui.rect("jib.gltf").center(), gui.rect("scenes").center()));
+    gui.holding(Modifiers::COMMAND, |gui| {
+        gui.drag(gui.rect("jib.gltf").center(), gui.rect("scenes").center())
+    });
     assert!(project.root.join("scenes/jib.gltf").is_file() && project.root.join("assets/jib.gltf").is_file());
     gui.drag(gui.rect("jib.gltf").center(), gui.rect("boats").center());
     assert_eq!(source(&gui, "sail"), "assets/boats/jib.gltf");
@@ -58,7 +60,7 @@ fn a_model_is_stamped_turned_and_replaces_a_grey_box() {
     gui.press("R");
     gui.click_at(gui.on_screen([-3.0, 0.0, 2.0]));
     gui.press("Escape");
-    assert_eq!(gui.names(), ["sail", "sail 2", "sail 3"], "{:?}", gui.steps());
+    assert_eq!(gui.names(), ["sail", "sail 2", "sail 3"]);
     assert_near(gui.position("sail 2"), [3.0, 0.0, 1.0]);
     assert_near(gui.scene().world(gui.object("sail 3")).transform_vector3(glam::Vec3::X), [0.0, 0.0, -1.0]);
 
@@ -95,10 +97,25 @@ fn import_settings_are_edited_beside_the_file() {
 }
 
 #[test]
+fn a_file_that_moved_while_the_editor_was_closed_is_found_with_a_notice_and_undo() {
+    let project = project_with_a_sail();
+    std::fs::rename(project.root.join("assets"), project.root.join("art")).unwrap();
+    let mut gui = project.gui();
+    gui.wait_until("it is repaired", |gui| source(gui, "sail") == "art/sail.gltf");
+    assert!(gui.shows("art/sail.gltf"));
+    gui.press("Ctrl+Z");
+    gui.wait_for_loading();
+    assert_eq!(source(&gui, "sail"), "assets/sail.gltf");
+}
+
+#[test]
 fn a_missing_file_with_two_namesakes_is_asked_about() {
     let project = project_with_a_sail();
     for folder in ["old", "new"] {
-        project.write_triangle(&format!("assets/{folder}/sail.gltf"), [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+        project.write_triangle(
+            &format!("assets/{folder}/sail.gltf"),
+            [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
+        );
     }
     std::fs::remove_file(project.root.join("assets/sail.gltf")).unwrap();
     let mut gui = project.gui();

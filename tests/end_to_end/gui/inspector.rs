@@ -19,19 +19,33 @@ fn every_component_has_a_row_for_each_field_that_fits_a_narrow_and_a_wide_panel(
     batch.ask("scene.save");
     batch.finish().succeeds();
     for width in [900.0, 2200.0] {
-        let launch = Launch { user_folder: project.outside("user"), project: Some(project.root.clone()), scene: None, runtime: None };
+        let launch = Launch {
+            user_folder: project.outside("user"),
+            project: Some(project.root.clone()),
+            scene: None,
+            runtime: None,
+        };
         let mut gui = Gui::start(launch, vec2(width, 900.0));
         for kind in registry.types() {
             gui.click(&format!("Has {}", kind.info.name));
             let left = gui.rect("Active").left() - 10.0;
-            let nodes = gui.harness.root().children_recursive().filter(|node| node.accesskit_node().has_bounds());
+            let nodes =
+                gui.harness.root().children_recursive().filter(|node| node.accesskit_node().has_bounds());
             let (labels, controls): (Vec<_>, Vec<_>) = nodes
                 .filter(|node| node.rect().left() >= left && (60.0..850.0).contains(&node.rect().top()))
-                .filter(|node| !matches!(node.accesskit_node().role(), Role::TextRun | Role::GenericContainer | Role::Unknown))
+                .filter(|node| {
+                    !matches!(
+                        node.accesskit_node().role(),
+                        Role::TextRun | Role::GenericContainer | Role::Unknown
+                    )
+                })
                 .partition(|node| node.accesskit_node().role() == Role::Label);
             assert!(labels.len() >= kind.shape.fields().len(), "{}", kind.info.name);
             for control in controls {
-                assert!(control.rect().right() <= width && control.rect().width() >= 16.0, "{control:?} at {width}");
+                assert!(
+                    control.rect().right() <= width && control.rect().width() >= 16.0,
+                    "{control:?} at {width}"
+                );
             }
         }
     }
@@ -44,11 +58,26 @@ fn every_control_has_a_name() {
     gui.click("Crate");
     for panel in ["Viewport", "Diagnostics", "Settings", "History"] {
         gui.run(panel);
-        let roles = [Role::Button, Role::CheckBox, Role::ComboBox, Role::SpinButton, Role::TextInput, Role::MultilineTextInput];
-        let controls: Vec<_> = gui.harness.root().children_recursive().filter(|it| roles.contains(&it.accesskit_node().role())).collect();
+        let roles = [
+            Role::Button,
+            Role::CheckBox,
+            Role::ComboBox,
+            Role::SpinButton,
+            Role::TextInput,
+            Role::MultilineTextInput,
+        ];
+        let controls: Vec<_> = gui
+            .harness
+            .root()
+            .children_recursive()
+            .filter(|it| roles.contains(&it.accesskit_node().role()))
+            .collect();
         assert!(controls.len() > 30);
         for control in controls {
-            assert!(control.accesskit_node().label().is_some_and(|name| name.contains(char::is_alphabetic)), "{control:?}");
+            assert!(
+                control.accesskit_node().label().is_some_and(|name| name.contains(char::is_alphabetic)),
+                "{control:?}"
+            );
         }
     }
 }
@@ -61,7 +90,10 @@ fn a_number_typed_for_two_objects_changes_that_lane_of_both_in_one_step() {
     assert_eq!((gui.value("Position X"), gui.value("Position Y")), ("—".into(), "0".into()));
     let before = gui.steps();
     gui.fill("Position Y", "1 + 2*2");
-    assert_eq!(["A", "B"].map(|name| gui.position(name)), [Vec3::new(1.0, 5.0, 0.0), Vec3::new(2.0, 5.0, 0.0)]);
+    assert_eq!(
+        ["A", "B"].map(|name| gui.position(name)),
+        [Vec3::new(1.0, 5.0, 0.0), Vec3::new(2.0, 5.0, 0.0)]
+    );
     let field = gui.rect("Position Z").center();
     gui.drag(field, field + vec2(100.0, 0.0));
     assert!(gui.position("A").z > 0.5 && gui.position("A").z == gui.position("B").z);
@@ -104,7 +136,12 @@ fn components_are_added_with_what_they_need_and_copied_reset_and_removed() {
     gui.move_to(gui.rect("Copy component").center());
     gui.button(egui::PointerButton::Primary, true);
     let pos = gui.rect("Copy component").center();
-    gui.harness.input_mut().events.push(Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed: false, modifiers: Modifiers::NONE });
+    gui.harness.input_mut().events.push(Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed: false,
+        modifiers: Modifiers::NONE,
+    });
     gui.harness.step();
     let clip = gui.copied().unwrap();
 
@@ -112,7 +149,8 @@ fn components_are_added_with_what_they_need_and_copied_reset_and_removed() {
     gui.send([Event::Paste(clip)]);
     let mass = |gui: &Gui| gui.scene().get::<RigidBody>(gui.object("B")).map(|body| body.mass);
     assert_eq!(mass(&gui), Some(7.0));
-    for (item, expected) in [("Reset component", Some(RigidBody::default().mass)), ("Remove component", None)] {
+    for (item, expected) in [("Reset component", Some(RigidBody::default().mass)), ("Remove component", None)]
+    {
         gui.click("Rigid body menu");
         gui.click(item);
         assert_eq!(mass(&gui), expected);
@@ -132,7 +170,10 @@ fn choices_colours_tags_and_references_are_edited() {
     gui.click("enemy");
     let (sun, scene) = (gui.object("Sun"), gui.scene());
     let light = scene.get::<Light>(sun).unwrap();
-    assert_eq!((light.kind, light.color.0, scene.tag(sun)), (diorama_components::LightKind::Spot, [1.0, 0.0, 0.0, 1.0], "enemy"));
+    assert_eq!(
+        (light.kind, light.color.0, scene.tag(sun)),
+        (diorama_components::LightKind::Spot, [1.0, 0.0, 0.0, 1.0], "enemy")
+    );
 
     gui.click("Camera");
     let target = |gui: &Gui| gui.scene().get::<Camera>(gui.object("Camera")).unwrap().look_at.map(|it| it.0);
@@ -152,7 +193,8 @@ fn an_override_is_marked_and_can_be_reverted_or_applied_to_every_instance() {
     gui.click("Lamp");
     gui.run("Create prefab");
     gui.press("Enter Ctrl+D");
-    let ranges = |gui: &Gui| ["Lamp", "Lamp 2"].map(|name| gui.scene().get::<Light>(gui.object(name)).unwrap().range);
+    let ranges =
+        |gui: &Gui| ["Lamp", "Lamp 2"].map(|name| gui.scene().get::<Light>(gui.object(name)).unwrap().range);
     gui.fill("Range", "3");
     assert_eq!(ranges(&gui), [15.0, 3.0]);
     gui.click("Revert Range to the prefab's");

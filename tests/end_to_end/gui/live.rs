@@ -73,7 +73,8 @@ fn each_connection_has_its_own_scene_and_its_own_working_directory() {
 
     let picture = |name: &str| {
         let mut command = project.command(program("diorama"));
-        Run::of(command.current_dir(project.root.join("scenes")).args(["editor", "screenshot", name])).succeeds();
+        Run::of(command.current_dir(project.root.join("scenes")).args(["editor", "screenshot", name]))
+            .succeeds();
         image::open(project.root.join("scenes").join(name)).unwrap()
     };
     gui.meanwhile(|| {
@@ -108,11 +109,13 @@ fn a_subscriber_hears_of_edits_and_of_the_selection() {
     let mut gui = project.gui();
     let (id, mut stream) = (gui.scene().id(gui.object("Near")).to_string(), connect(&project));
     writeln!(stream, r#"{{"id":1,"method":"connection.subscribe"}}"#).unwrap();
-    let mut lines = BufReader::new(stream).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+    let mut lines =
+        BufReader::new(stream).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
     assert_eq!(gui.meanwhile(|| lines.next()).unwrap()["result"], json!({}));
     gui.click("Near");
     gui.press("PageUp Delete");
-    let heard: Vec<Value> = gui.meanwhile(|| lines.take(3).map(|mut message| message["params"].take()).collect());
+    let heard: Vec<Value> =
+        gui.meanwhile(|| lines.take(3).map(|mut message| message["params"].take()).collect());
     let change = |changed: &[&str], deleted: &[&str]| json!({"scene": MAIN, "created": [], "changed": changed, "deleted": deleted});
     assert_eq!(heard, [json!({"ids": [id]}), change(&[&id], &[]), change(&[], &[&id])]);
 }
@@ -127,7 +130,16 @@ fn slow_dead_and_garbled_clients_harm_nobody_else() {
     // Far more replies than a socket holds, and it reads none of them.
     deaf.write_all(r#"{"id":1,"method":"object.get","params":{"object":"/Crate"}}"#.lines().flat_map(|it| [it, "\n"]).collect::<String>().repeat(1500).as_bytes()).unwrap();
     gui.meanwhile(|| {
-        garbled.write_all(&[b"\xff\x00\n".as_slice(), &vec![b' '; (64 << 20) + 1], b"\n{\"id\":7,\"method\":\"scene.stats\"}\n"].concat()).unwrap();
+        garbled
+            .write_all(
+                &[
+                    b"\xff\x00\n".as_slice(),
+                    &vec![b' '; (64 << 20) + 1],
+                    b"\n{\"id\":7,\"method\":\"scene.stats\"}\n",
+                ]
+                .concat(),
+            )
+            .unwrap();
         let replies: Vec<String> = BufReader::new(&garbled).lines().take(3).map(Result::unwrap).collect();
         assert_mentions(&replies.join("\n"), &["-32700", "at most 64 MiB", "\"objects\":4"]);
         project.json("object create Fine");
@@ -155,7 +167,9 @@ fn a_stale_address_or_that_of_a_copied_project_is_not_used() {
 fn nothing_in_the_window_but_a_command_can_change_a_document() {
     let source = repository().join("editor/src");
     let parts = ["actions", "chrome", "design", "dialogs", "forms", "panels", "tools", "viewport"];
-    let files = parts.iter().flat_map(|part| crate::support::files_under(&source.join(part)).into_iter().map(move |file| format!("{part}/{file}")));
+    let files = parts.iter().flat_map(|part| {
+        crate::support::files_under(&source.join(part)).into_iter().map(move |file| format!("{part}/{file}"))
+    });
     let mut count = 0;
     for file in files.inspect(|_| count += 1) {
         let text = fs::read_to_string(source.join(&file)).unwrap();

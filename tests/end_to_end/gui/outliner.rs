@@ -47,9 +47,13 @@ fn a_search_finds_names_tags_and_components() {
     let project = Sandbox::starter();
     project.json("object set /Floor --tag walkable");
     let mut gui = project.gui();
-    for (words, found) in [("cra", "Crate"), ("tag:walk", "Floor"), ("has:rigid", "Crate"), ("light", "Sun")] {
+    for (words, found) in [("cra", "Crate"), ("tag:walk", "Floor"), ("has:rigid", "Crate"), ("light", "Sun")]
+    {
         gui.fill("Search objects", words);
-        let listed: Vec<_> = ["Sun", "Camera", "Floor", "Crate"].into_iter().filter(|name| gui.labels().iter().any(|it| it == name)).collect();
+        let listed: Vec<_> = ["Sun", "Camera", "Floor", "Crate"]
+            .into_iter()
+            .filter(|name| gui.labels().iter().any(|it| it == name))
+            .collect();
         assert_eq!(listed, [found], "{words}");
     }
 }

@@ -51,7 +51,11 @@ fn the_json_view_marks_a_fault_as_it_is_typed_and_applies_a_good_text() {
     gui.click("Apply");
     assert_eq!(project.read("project.json"), before);
     gui.fill("Settings as JSON", "{\n\"name\": \"Keep\",\n\"window\": {\"width\": \"wide\"} }");
-    assert!(gui.labels().iter().any(|text| text.contains("line 3") && text.contains("width")), "{:?}", gui.labels());
+    assert!(
+        gui.labels().iter().any(|text| text.contains("line 3") && text.contains("width")),
+        "{:?}",
+        gui.labels()
+    );
     gui.click("Apply");
     assert_eq!(gui.editor().workspace().unwrap().project().settings.name, "Keep");
 }
@@ -68,5 +72,8 @@ fn a_key_is_rebound_with_a_warning_when_it_clashes() {
     assert!(gui.shows("Duplicate has the same key") && !gui.names().contains(&"Cone"));
     gui.press("Ctrl+D");
     assert_eq!(gui.selected(), ["Cone"]);
-    assert_mentions(&fs::read_to_string(project.root.join(USER_FILE)).unwrap(), &["\"add_cone\": \"Ctrl+D\""]);
+    assert_mentions(
+        &fs::read_to_string(project.root.join(USER_FILE)).unwrap(),
+        &["\"add_cone\": \"Ctrl+D\""],
+    );
 }

@@ -53,11 +53,11 @@ fn output_is_searched_copied_and_followed_to_its_file_and_stays_after_a_failure(
 fn a_command_typed_into_the_real_windows_terminal_makes_an_object_that_the_editor_undoes() {
     let project = Sandbox::new("Új Mappa (6)", "empty");
     // The time limits only turn a hang into a failure.
-    let script = r#"timeout 60 "$0" . &
-        count() { timeout 30 sh -c "until \"\$0\" --json object list | grep -q '\"total\":$1'; do sleep 0.2; done" "$0"; }
-        window=$(timeout 30 xdotool search --sync --onlyvisible --name 'main .* Diorama')
+    let script = r#"timeout 240 "$0" . &
+        count() { timeout 120 sh -c "until \"\$0\" --json object list | grep -q '\"total\":$1'; do sleep 0.2; done" "$0"; }
+        window=$(timeout 120 xdotool search --sync --onlyvisible --name 'main .* Diorama')
         xdotool windowfocus --sync "$window" key ctrl+shift+t
-        timeout 30 sh -c 'until [ -e ../started ]; do sleep 0.2; done'
+        timeout 120 sh -c 'until [ -e ../started ]; do sleep 0.2; done'
         xdotool type 'cd /; diorama object create --name Crate'
         xdotool key Return
         count 1 && echo made

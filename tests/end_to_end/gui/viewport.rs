@@ -85,7 +85,9 @@ fn an_alt_drag_copies_and_the_copy_can_be_repeated() {
     let project = two_cubes();
     let mut gui = project.gui();
     gui.click("Near");
-    gui.holding(Modifiers::ALT, |gui| gui.drag(gui.on_screen([2.0, 0.0, 0.0]), gui.on_screen([5.0, 0.0, 0.0])));
+    gui.holding(Modifiers::ALT, |gui| {
+        gui.drag(gui.on_screen([2.0, 0.0, 0.0]), gui.on_screen([5.0, 0.0, 0.0]))
+    });
     gui.press("Ctrl+R");
     assert_eq!(["Near", "Near 2", "Near 3"].map(|name| gui.position(name).x), [0.0, 3.0, 6.0]);
     gui.press("Ctrl+Z Ctrl+Z");
@@ -174,7 +176,13 @@ fn flying_while_looking_through_a_camera_moves_it_in_one_step_and_fires_no_short
     gui.press("0");
     gui.move_to(gui.rect("Pane 1").center());
     gui.button(PointerButton::Secondary, true);
-    let key = |pressed| Event::Key { key: egui::Key::S, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    let key = |pressed| Event::Key {
+        key: egui::Key::S,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
     gui.send([key(true)]);
     gui.send([key(false)]);
     gui.button(PointerButton::Secondary, false);
@@ -187,15 +195,15 @@ fn flying_while_looking_through_a_camera_moves_it_in_one_step_and_fires_no_short
 fn the_picture_follows_the_scene_and_an_idle_editor_asks_for_no_frames() {
     let project = Sandbox::empty();
     let mut batch = project.batch();
-    batch.create("/Block", json!({"Model": {}, "Material": {"base_color": [1, 0, 0], "emissive": [1, 0, 0]}}));
+    batch
+        .create("/Block", json!({"Model": {}, "Material": {"base_color": [1, 0, 0], "emissive": [1, 0, 0]}}));
     batch.ask("scene.save");
     batch.finish().succeeds();
     let mut gui = project.gui();
     let at = gui.on_screen([0.2, 0.5, 0.3]);
     let is_red = |gui: &mut diorama_tests::Gui| {
         let [red, green, ..] = gui.picture().get_pixel(at.x as u32, at.y as u32).0;
-        eprintln!("{red} {green}");
-red > green.saturating_add(60)
+        red > green.saturating_add(60)
     };
     assert!(is_red(&mut gui));
     gui.click("Block");

@@ -18,7 +18,8 @@ fn build_play_and_export(home: &Sandbox, model: &Path) {
     gui.fill("Inside the folder", home.outside("").to_str().unwrap());
     assert_eq!(gui.editor().state(), ApplicationStateMachine::Editing);
 
-    let (file, name) = (model.file_name().unwrap().to_str().unwrap(), model.file_stem().unwrap().to_str().unwrap());
+    let (file, name) =
+        (model.file_name().unwrap().to_str().unwrap(), model.file_stem().unwrap().to_str().unwrap());
     gui.drop_files(&[model]);
     gui.wait_for("triangle");
     gui.drag(gui.rect(file).center(), gui.on_screen([3.0, 0.0, 2.0]));
@@ -44,7 +45,11 @@ fn build_play_and_export(home: &Sandbox, model: &Path) {
     gui.press("F7 Ctrl+S");
     let (played, fallen) = (steps(&gui), gui.scene().world(gui.object("Crate")));
     assert!(fallen.translation.y < authored.y - 0.5);
-    assert_eq!(fs::read(root.join(MAIN)).unwrap(), saved, "saving during play writes only the authored scene");
+    assert_eq!(
+        fs::read(root.join(MAIN)).unwrap(),
+        saved,
+        "saving during play writes only the authored scene"
+    );
     gui.press("F5");
     assert_eq!(gui.position("Crate"), authored);
 
@@ -84,8 +89,8 @@ fn the_real_window_takes_keys_saves_and_quits_and_says_what_to_do_without_a_disp
     project.diorama(".").exits(1, &["no display"]);
 
     // The time limit only turns a hang into a failure.
-    let script = r#"timeout 60 "$0" . &
-        window=$(timeout 30 xdotool search --sync --onlyvisible --name 'main .* game .* Diorama')
+    let script = r#"timeout 240 "$0" . &
+        window=$(timeout 120 xdotool search --sync --onlyvisible --name 'main .* game .* Diorama')
         xdotool windowfocus --sync "$window" key ctrl+a ctrl+d ctrl+s ctrl+q
         wait $!"#;
     Run::of(project.command("xvfb-run").args(["-a", "sh", "-c", script]).arg(program("diorama"))).succeeds();

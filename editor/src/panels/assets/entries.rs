@@ -3,7 +3,7 @@
 use diorama_assets::paths::{folder_of, join};
 use diorama_files::{Entry, Kind};
 use diorama_workspace::commands::files;
-use egui::{DragAndDrop, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use egui::{DragAndDrop, Rect, Response, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::{
     Explorer, operations,
@@ -26,8 +26,7 @@ impl Explorer {
         if list_has_keyboard(ui, &name) {
             self.take_shortcuts(cx);
         }
-        let background = ui.interact(whole, ui.id().with("background"), Sense::CLICK);
-        name_control(&background, &tr!("Deselect files"));
+        let background = backdrop(ui, &tr!("Deselect files"));
         background.context_menu(|ui| operations::new_items(ui, cx));
         if background.clicked() {
             self.selected.clear();

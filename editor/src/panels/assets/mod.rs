@@ -112,10 +112,10 @@ impl Explorer {
             self.entries = match (words, filter) {
                 ("", None) => cx.listing.folder(folder).into(),
                 _ => {
-let (mut found, start) = (cx.listing.search(folder, words, filter), words.to_lowercase());
-found.sort_by_cached_key(|entry| !entry.name().to_lowercase().starts_with(&start));
-found.into_iter().cloned().collect()
-}
+                    let (mut found, start) = (cx.listing.search(folder, words, filter), words.to_lowercase());
+                    found.sort_by_cached_key(|entry| !entry.name().to_lowercase().starts_with(&start));
+                    found.into_iter().cloned().collect()
+                }
             };
             self.listed_for = Some((cx.listing.clone(), folder.clone(), words.to_owned(), filter));
             let coming = self.reveal.as_ref();

@@ -5,7 +5,7 @@ mod rows;
 
 use diorama_scene::{Handle, ObjectId};
 use diorama_workspace::{commands::object, problems::object_problems};
-use egui::{DragAndDrop, Rect, Sense, Ui, UiBuilder};
+use egui::{DragAndDrop, Rect, Ui, UiBuilder};
 
 use self::{
     dropping::Target,
@@ -39,8 +39,7 @@ impl Panel for Outliner {
         key.into_iter().for_each(|key| self.press(cx, key));
 
         let whole = ui.available_rect_before_wrap();
-        let background = ui.interact(whole, ui.id().with("background"), Sense::CLICK);
-        name_control(&background, &tr!("Deselect"));
+        let background = backdrop(ui, &tr!("Deselect"));
         if background.clicked() {
             cx.select([]);
         }

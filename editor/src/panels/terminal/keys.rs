@@ -39,9 +39,13 @@ fn key_of(key: egui::Key, modifiers: Modifiers) -> Option<Key> {
 
 pub fn take(ui: &Ui, cx: &Context<'_>, tab: &mut Tab, area: &Response) {
     let is_keyboard = |event: &mut Event| {
-        matches!(event, Event::Key { .. } | Event::Text(_) | Event::Ime(_) | Event::Copy | Event::Cut | Event::Paste(_))
+        matches!(
+            event,
+            Event::Key { .. } | Event::Text(_) | Event::Ime(_) | Event::Copy | Event::Cut | Event::Paste(_)
+        )
     };
-    let (events, now) = ui.input_mut(|input| (input.events.extract_if(.., is_keyboard).collect::<Vec<_>>(), input.modifiers));
+    let (events, now) =
+        ui.input_mut(|input| (input.events.extract_if(.., is_keyboard).collect::<Vec<_>>(), input.modifiers));
     let (mut bytes, ctrl) = (Vec::new(), Held { ctrl: true, ..Held::default() });
     for event in events {
         let action = keymap::pressed(&event).and_then(|(keys, _)| cx.preferences.keymap.actions(keys).next());
@@ -57,9 +61,18 @@ pub fn take(ui: &Ui, cx: &Context<'_>, tab: &mut Tab, area: &Response) {
         let mut emulator = tab.terminal.emulator();
         let (screen, page) = (emulator.screen(), usize::from(emulator.size().rows));
         bytes.extend(match event {
-            Event::Key { key: key @ (egui::Key::PageUp | egui::Key::PageDown), pressed: true, modifiers, .. } if modifiers.shift_only() => {
+            Event::Key {
+                key: key @ (egui::Key::PageUp | egui::Key::PageDown),
+                pressed: true,
+                modifiers,
+                ..
+            } if modifiers.shift_only() => {
                 let top = emulator.top_line();
-                emulator.scroll_to(if key == egui::Key::PageUp { top.saturating_sub(page) } else { top + page });
+                emulator.scroll_to(if key == egui::Key::PageUp {
+                    top.saturating_sub(page)
+                } else {
+                    top + page
+                });
                 continue;
             }
             Event::Key { key, pressed: true, modifiers, .. } => {

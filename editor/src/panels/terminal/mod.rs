@@ -40,7 +40,11 @@ impl Panel for Terminals {
         self.front = self.front.min(self.tabs.len().saturating_sub(1));
         toolbar(ui, |ui| self.toolbar(ui, cx));
         let Some(tab) = self.tabs.get_mut(self.front) else {
-            return empty_state(ui, icons::TERMINAL_WINDOW, self.problem.as_ref().unwrap_or(&tr!("Press + for a shell in the project's folder.")));
+            return empty_state(
+                ui,
+                icons::TERMINAL_WINDOW,
+                self.problem.as_ref().unwrap_or(&tr!("Press + for a shell in the project's folder.")),
+            );
         };
         tab.wants_keyboard |= is_called;
         if let Some(editor) = tab.show(ui, cx) {
@@ -54,7 +58,11 @@ impl Terminals {
         let root = cx.workspace.project().root();
         let own_folder = std::env::current_exe().ok().and_then(|exe| exe.parent().map(Path::to_owned));
         let usual = std::env::var_os("PATH").unwrap_or_default();
-        program.env("PATH", std::env::join_paths(own_folder.into_iter().chain(std::env::split_paths(&usual))).unwrap_or(usual));
+        program.env(
+            "PATH",
+            std::env::join_paths(own_folder.into_iter().chain(std::env::split_paths(&usual)))
+                .unwrap_or(usual),
+        );
         program.env(PROJECT_VARIABLE, root);
         program.cwd(root);
         self.started += 1;
@@ -63,7 +71,9 @@ impl Terminals {
                 self.front = self.tabs.len();
                 self.tabs.push(tab);
             }
-            Err(error) => self.problem = Some(tr!("Cannot start a shell: {cause}", cause = error.to_string())),
+            Err(error) => {
+                self.problem = Some(tr!("Cannot start a shell: {cause}", cause = error.to_string()))
+            }
         }
     }
 
@@ -77,13 +87,19 @@ impl Terminals {
                 }
                 let mut closed = None;
                 for (index, tab) in self.tabs.iter_mut().enumerate() {
-                    let (title, fill) = (tab.title(), if index == self.front { tokens(ui).selected } else { tokens(ui).raised });
+                    let (title, fill) = (
+                        tab.title(),
+                        if index == self.front { tokens(ui).selected } else { tokens(ui).raised },
+                    );
                     egui::Frame::new().fill(fill).corner_radius(RADIUS).show(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 0.0;
                         if ui.add(Button::new(&title).fill(fill)).clicked() {
                             (self.front, tab.wants_keyboard) = (index, true);
                         }
-                        closed = icon_button(ui, icons::X, &tr!("Close {name}", name = title), false).clicked().then_some(index).or(closed);
+                        closed = icon_button(ui, icons::X, &tr!("Close {name}", name = title), false)
+                            .clicked()
+                            .then_some(index)
+                            .or(closed);
                     });
                 }
                 closed.into_iter().for_each(|index| drop(self.tabs.remove(index)));

@@ -44,14 +44,25 @@ impl Grid {
 impl Tab {
     pub fn start(egui: &egui::Context, program: Program, number: usize) -> std::io::Result<Tab> {
         let egui = egui.clone();
-        let terminal = Terminal::start(program, Size { rows: 24, columns: 80 }, move || egui.request_repaint())?;
-        Ok(Tab { terminal, number, wants_keyboard: true, selection: None, has_been_typed_in: false, search: String::new(), pointer: Pointer::default() })
+        let terminal =
+            Terminal::start(program, Size { rows: 24, columns: 80 }, move || egui.request_repaint())?;
+        Ok(Tab {
+            terminal,
+            number,
+            wants_keyboard: true,
+            selection: None,
+            has_been_typed_in: false,
+            search: String::new(),
+            pointer: Pointer::default(),
+        })
     }
 
     pub fn title(&self) -> String {
         match self.terminal.emulator().title().chars().collect::<Vec<_>>() {
             title if title.is_empty() => tr!("Terminal {number}", number = self.number),
-            title if title.len() > LONGEST_TITLE => ['…'].iter().chain(&title[title.len() - LONGEST_TITLE..]).collect(),
+            title if title.len() > LONGEST_TITLE => {
+                ['…'].iter().chain(&title[title.len() - LONGEST_TITLE..]).collect()
+            }
             title => title.into_iter().collect(),
         }
     }
@@ -61,14 +72,17 @@ impl Tab {
     }
 
     pub(super) fn selected_text(&self) -> Option<String> {
-        self.selection.map(|[a, b]| self.terminal.emulator().text_between(a.min(b), a.max(b))).filter(|text| !text.is_empty())
+        self.selection
+            .map(|[a, b]| self.terminal.emulator().text_between(a.min(b), a.max(b)))
+            .filter(|text| !text.is_empty())
     }
 
     pub fn search_controls(&mut self, ui: &mut Ui) {
         let goes_down = icon_button(ui, icons::CARET_DOWN, &tr!("Next match"), false).clicked();
         let mut goes_up = icon_button(ui, icons::CARET_UP, &tr!("Previous match"), false).clicked();
         let size = vec2((ui.available_width() * 0.4).min(200.0), ROW);
-        let field = ui.allocate_ui(size, |ui| search_field(ui, &tr!("Search the output"), &mut self.search)).inner;
+        let field =
+            ui.allocate_ui(size, |ui| search_field(ui, &tr!("Search the output"), &mut self.search)).inner;
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             goes_up = true;
             field.request_focus();
@@ -79,7 +93,9 @@ impl Tab {
             let from = self.selection.filter(|_| !field.changed()).map_or(end, |[start, _]| start);
             self.selection = emulator.find(&self.search, from, !goes_down);
             let middle = usize::from(emulator.size().rows / 2);
-            self.selection.iter().for_each(|[start, _]| emulator.scroll_to(start.line.saturating_sub(middle)));
+            self.selection
+                .iter()
+                .for_each(|[start, _]| emulator.scroll_to(start.line.saturating_sub(middle)));
         }
     }
 
@@ -87,16 +103,24 @@ impl Tab {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) -> Option<Program> {
         let (whole, id) = (ui.available_rect_before_wrap(), Id::new("terminal"));
         let (room, cell) = (whole.shrink2(vec2(PAD, 2.0)), paint::cell_size(ui));
-        let size = Size { rows: ((room.height() / cell.y) as u16).max(1), columns: ((room.width() / cell.x) as u16).max(2) };
+        let size = Size {
+            rows: ((room.height() / cell.y) as u16).max(1),
+            columns: ((room.width() / cell.x) as u16).max(2),
+        };
         self.terminal.resize(size);
-        let (grid, response) = (Grid { corner: room.min, cell, size }, ui.interact(whole, id, Sense::click_and_drag()));
-        if std::mem::take(&mut self.wants_keyboard) || response.is_pointer_button_down_on() || response.clicked() {
+        let (grid, response) =
+            (Grid { corner: room.min, cell, size }, ui.interact(whole, id, Sense::click_and_drag()));
+        if std::mem::take(&mut self.wants_keyboard)
+            || response.is_pointer_button_down_on()
+            || response.clicked()
+        {
             response.request_focus();
         }
         // With a text field's state, everything else knows to leave its keys alone.
         egui::text_edit::TextEditState::default().store(ui, id);
         if response.has_focus() {
-            let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+            let filter =
+                EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
             keys::take(ui, cx, self, &response);
         }
@@ -112,7 +136,9 @@ impl Tab {
         let note = match exit_code {
             Some(code) => tr!("Ended with code {code}", code = code),
             None if back > 0 => tr!("{count} lines back", count = back),
-            None if response.has_focus() => tr!("{keys} leaves", keys = cx.preferences.keymap.label("terminal")),
+            None if response.has_focus() => {
+                tr!("{keys} leaves", keys = cx.preferences.keymap.label("terminal"))
+            }
             None => return editor,
         };
         paint_chip(ui.painter(), whole.right_bottom() - vec2(PAD, GAP), Align2::RIGHT_BOTTOM, &note);

@@ -54,7 +54,8 @@ impl Command<Session> for SetSelection {
 
     fn run(self, session: &mut Session) -> Result<Done> {
         let scene = session.workspace.shown_scene().ok_or_else(|| refuse("no scene is open"))?;
-        let ids: Result<Vec<ObjectId>> = self.objects.iter().map(|name| name.find(scene).map(|it| scene.id(it))).collect();
+        let ids: Result<Vec<ObjectId>> =
+            self.objects.iter().map(|name| name.find(scene).map(|it| scene.id(it))).collect();
         session.view.selection.set_ids(scene, ids?);
         Ok(Done {})
     }
@@ -120,7 +121,8 @@ impl Command<Session> for Screenshot {
         let assets = session.workspace.assets();
         assets.preload(scene.iter::<diorama_components::Model>().map(|(_, model)| model.source.as_str()));
         session.pictures.sync(scene, assets, &session.view);
-        let (image, mut png) = (session.pictures.screenshot(&session.view).map_err(refuse)?, std::io::Cursor::new(Vec::new()));
+        let (image, mut png) =
+            (session.pictures.screenshot(&session.view).map_err(refuse)?, std::io::Cursor::new(Vec::new()));
         image.write_to(&mut png, image::ImageFormat::Png).map_err(refuse)?;
         diorama_project::write_atomically(&self.out, png.get_ref())?;
         Ok(Done {})

@@ -43,11 +43,17 @@ struct ConnectionSettings {
 impl Live {
     pub fn start(egui: &egui::Context, workspace: &mut Workspace) -> Live {
         let egui = egui.clone();
-        let server = Server::start(workspace.project(), move || egui.request_repaint()).inspect_err(|error| {
-            let message = format!("Commands from a terminal cannot reach this editor: {error}");
-            workspace.log_mut().push(Event::new(Level::Warning, "editor.no_socket", message));
-        });
-        Live { server: server.ok(), subscriptions: Subscriptions::default(), served: Instant::now(), stepper: None }
+        let server =
+            Server::start(workspace.project(), move || egui.request_repaint()).inspect_err(|error| {
+                let message = format!("Commands from a terminal cannot reach this editor: {error}");
+                workspace.log_mut().push(Event::new(Level::Warning, "editor.no_socket", message));
+            });
+        Live {
+            server: server.ok(),
+            subscriptions: Subscriptions::default(),
+            served: Instant::now(),
+            stepper: None,
+        }
     }
 }
 
@@ -64,12 +70,18 @@ impl Session {
         // A long batch gets most of the time, however slow the frames are.
         let budget = (self.live.served.elapsed() * 3).clamp(BUDGET.0, BUDGET.1);
         let server = self.live.server.take();
-        server.iter().for_each(|server| server.serve(budget, |connection, method, parameters| self.respond(connection, method, parameters)));
+        server.iter().for_each(|server| {
+            server
+                .serve(budget, |connection, method, parameters| self.respond(connection, method, parameters))
+        });
         (self.live.server, self.live.served) = (server, Instant::now());
     }
 
     fn respond(&mut self, connection: &mut Connection, method: &str, mut parameters: Value) -> Result<Value> {
-        connection.directory.iter().for_each(|directory| rpc::resolve_outside_paths(&mut parameters, directory));
+        connection
+            .directory
+            .iter()
+            .for_each(|directory| rpc::resolve_outside_paths(&mut parameters, directory));
         let mut scene = connection.scene.take().unwrap_or_else(|| self.workspace.current_path().to_owned());
         let result = match method {
             "connection.set" => self.set_up(connection, &mut scene, parameters),
@@ -89,7 +101,12 @@ impl Session {
         result
     }
 
-    fn set_up(&mut self, connection: &mut Connection, scene: &mut String, parameters: Value) -> Result<Value> {
+    fn set_up(
+        &mut self,
+        connection: &mut Connection,
+        scene: &mut String,
+        parameters: Value,
+    ) -> Result<Value> {
         let settings: ConnectionSettings = serde_json::from_value(parameters)
             .map_err(|error| CommandError { kind: ErrorKind::BadParameters, message: error.to_string() })?;
         if let Some(path) = settings.scene {
@@ -99,7 +116,13 @@ impl Session {
         Ok(json!({}))
     }
 
-    fn run_for(&mut self, connection: &Connection, scene: &mut String, method: &str, parameters: Value) -> Result<Value> {
+    fn run_for(
+        &mut self,
+        connection: &Connection,
+        scene: &mut String,
+        method: &str,
+        parameters: Value,
+    ) -> Result<Value> {
         let call = diorama_workspace::commands::table().call(method, parameters)?;
         let result = self.workspace.run_in(scene, call)?;
         match method {

@@ -36,10 +36,15 @@ impl Subscriptions {
     pub fn publish(&mut self, workspace: &Workspace, selection: &Selection) {
         self.subscribers.retain(Subscriber::is_connected);
         let Some(document) = workspace.document().filter(|_| !self.subscribers.is_empty()) else { return };
-        let changes = self.changes(document.path(), document.scene()).map(|changes| ("scene.changed", changes));
-        let is_reselected = std::mem::replace(&mut self.selection_revision, selection.revision()) != selection.revision();
-        let selected = workspace.shown_scene().filter(|_| is_reselected).map(|scene| selection.living_ids(scene));
-        for (method, parameters) in changes.into_iter().chain(selected.map(|ids| ("selection.changed", json!({ "ids": ids })))) {
+        let changes =
+            self.changes(document.path(), document.scene()).map(|changes| ("scene.changed", changes));
+        let is_reselected =
+            std::mem::replace(&mut self.selection_revision, selection.revision()) != selection.revision();
+        let selected =
+            workspace.shown_scene().filter(|_| is_reselected).map(|scene| selection.living_ids(scene));
+        for (method, parameters) in
+            changes.into_iter().chain(selected.map(|ids| ("selection.changed", json!({ "ids": ids }))))
+        {
             self.subscribers.iter_mut().for_each(|subscriber| subscriber.notify(method, &parameters));
         }
     }

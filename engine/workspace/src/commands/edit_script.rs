@@ -4,7 +4,10 @@ use std::{cell::RefCell, path::PathBuf};
 
 use diorama_project::read_text;
 use diorama_scene::json;
-use diorama_script::{Sandbox, explain, mlua::{self, LuaSerdeExt}};
+use diorama_script::{
+    Sandbox, explain,
+    mlua::{self, LuaSerdeExt},
+};
 use serde_json::Value;
 
 use super::{prelude::*, table};
@@ -66,28 +69,43 @@ impl Command<Workspace> for Run {
 
     fn run(self, workspace: &mut Workspace) -> Result<Printed> {
         let (source, scene) = (read_text(&self.file)?, workspace.scene()?);
-        let selection = self.selection.iter().map(|name| name.find(scene).map(|object| scene.id(object).to_string()));
-        let inputs = [("arguments", self.arguments.into()), ("selection", selection.collect::<Result<Value>>()?)];
+        let selection =
+            self.selection.iter().map(|name| name.find(scene).map(|object| scene.id(object).to_string()));
+        let inputs =
+            [("arguments", self.arguments.into()), ("selection", selection.collect::<Result<Value>>()?)];
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         workspace.as_one_step(format!("Run {name}"), |workspace| {
-            let text = execute(workspace, &name, &source, inputs).map_err(|error| refuse(explain(&error, &name)))?;
+            let text =
+                execute(workspace, &name, &source, inputs).map_err(|error| refuse(explain(&error, &name)))?;
             Ok(Printed { text })
         })
     }
 }
 
 /// Gives what it printed.
-fn execute(workspace: &mut Workspace, name: &str, source: &str, inputs: [(&str, Value); 2]) -> mlua::Result<String> {
+fn execute(
+    workspace: &mut Workspace,
+    name: &str,
+    source: &str,
+    inputs: [(&str, Value); 2],
+) -> mlua::Result<String> {
     let (sandbox, printed) = (Sandbox::new()?, RefCell::new(String::new()));
     let lua = &sandbox.lua;
-    let nulls_as_nil = mlua::serde::SerializeOptions::new().serialize_none_to_null(false).serialize_unit_to_null(false);
-    inputs.iter().try_for_each(|(name, value)| lua.globals().set(*name, lua.to_value_with(value, nulls_as_nil)?))?;
+    let nulls_as_nil =
+        mlua::serde::SerializeOptions::new().serialize_none_to_null(false).serialize_unit_to_null(false);
+    inputs
+        .iter()
+        .try_for_each(|(name, value)| lua.globals().set(*name, lua.to_value_with(value, nulls_as_nil)?))?;
     let mut commands = 0..MOST_COMMANDS;
     lua.scope(|scope| {
         let run = scope.create_function_mut(|lua, (method, parameters): (String, mlua::Value)| {
             let parameters = lua.from_value(parameters).map_err(refuse);
-            let allowed = commands.next().ok_or_else(|| refuse(format!("a script may run {MOST_COMMANDS} commands")));
-            match allowed.and(parameters).and_then(|parameters| workspace.run_within_step(&method, parameters)) {
+            let allowed =
+                commands.next().ok_or_else(|| refuse(format!("a script may run {MOST_COMMANDS} commands")));
+            match allowed
+                .and(parameters)
+                .and_then(|parameters| workspace.run_within_step(&method, parameters))
+            {
                 Ok(result) => Ok((lua.to_value_with(&result, nulls_as_nil)?, None)),
                 Err(error) => Ok((mlua::Nil, Some(format!("{method}: {error}")))),
             }

@@ -66,8 +66,13 @@ impl Command<Workspace> for Check {
         }
         let mut scripts = std::collections::BTreeSet::new();
         for document in workspace.documents.values() {
-            let attached = document.scene().iter::<diorama_components::Scripts>().flat_map(|(_, it)| it.attached.values());
-            scripts.extend(attached.map(|it| it.source.as_str()).filter(|path| files.problem_with(path).is_none()));
+            let attached = document
+                .scene()
+                .iter::<diorama_components::Scripts>()
+                .flat_map(|(_, it)| it.attached.values());
+            scripts.extend(
+                attached.map(|it| it.source.as_str()).filter(|path| files.problem_with(path).is_none()),
+            );
         }
         for script in scripts {
             let cause = diorama_game::declared_fields(&assets, script).err();

@@ -98,7 +98,8 @@ impl Workspace {
         let others = uses.iter().map(|it| it.file.as_str()).filter(|file| *file != self.current);
         for file in others.filter(|file| has_references(file)).collect::<BTreeSet<_>>() {
             if self.documents.get(file).is_some_and(|document| !document.is_saved()) {
-                let message = format!("{file} has unsaved edits, so it was not repaired. Save it, and repair again.");
+                let message =
+                    format!("{file} has unsaved edits, so it was not repaired. Save it, and repair again.");
                 self.log.push(Event::new(Level::Warning, "assets.not_repaired", message).in_file(file));
                 continue;
             }

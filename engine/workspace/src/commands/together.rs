@@ -12,7 +12,11 @@ pub(super) fn register(table: &mut Table) {
 
 impl Workspace {
     /// All that `work` changes is one undo step. If it fails, none of it happens.
-    pub(super) fn as_one_step<T>(&mut self, label: String, work: impl FnOnce(&mut Workspace) -> Result<T>) -> Result<T> {
+    pub(super) fn as_one_step<T>(
+        &mut self,
+        label: String,
+        work: impl FnOnce(&mut Workspace) -> Result<T>,
+    ) -> Result<T> {
         self.commit_step()?;
         let mut step = diorama_commands::Changes::default();
         step.label = label;
@@ -25,12 +29,15 @@ impl Workspace {
     pub(super) fn run_within_step(&mut self, method: &str, parameters: Value) -> Result<Value> {
         let call = table().call(method, parameters)?;
         let names_a_file = |field: &diorama_scene::Field| OUTSIDE_PATHS.contains(&field.name.as_str());
-        let reaches_outside = table().get(method).is_some_and(|spec| spec.parameters().fields().iter().any(names_a_file));
+        let reaches_outside =
+            table().get(method).is_some_and(|spec| spec.parameters().fields().iter().any(names_a_file));
         let group = method.split('.').next().unwrap_or_default();
         let is_about_the_scene = ["object", "component", "asset", "prefab", "conflict"].contains(&group)
             || ["scene.stats", "scene.clear", "script.attach", "config.get"].contains(&method);
         if call.access == Access::Write || reaches_outside || !is_about_the_scene {
-            return Err(refuse(format!("{method} does more than read or edit the scene, so it cannot be part of one step")));
+            return Err(refuse(format!(
+                "{method} does more than read or edit the scene, so it cannot be part of one step"
+            )));
         }
         self.run(call)
     }

@@ -32,7 +32,7 @@ impl Workspace {
         if matches!(occasion, Occasion::Cross(_)) {
             // Undoing a later step takes away its files, and may leave their folder in the way.
             let others = moves.pairs().filter(|(from, to)| from.to_lowercase() != to.to_lowercase());
- others.for_each(|(_, to)| self.remove_if_empty(to));
+            others.for_each(|(_, to)| self.remove_if_empty(to));
         }
         let listing = Listing::of(&self.project);
         moves.check(&self.project, &listing)?;
@@ -126,7 +126,9 @@ impl Workspace {
         if own.is_none() && !local.journal().exists() {
             return Ok(is_affected);
         }
-        let Ok(old_hash) = self.project.absolute(path).and_then(|file| read_text(&file)).map(|text| hash(&text)) else {
+        let Ok(old_hash) =
+            self.project.absolute(path).and_then(|file| read_text(&file)).map(|text| hash(&text))
+        else {
             return Ok(is_affected);
         };
         let replay =
@@ -155,7 +157,9 @@ impl Workspace {
             None => {}
         }
         match own {
-            Some(Occasion::New(label)) => history.push(Step::of_moves(label, &moves.pairs().collect::<Vec<_>>())),
+            Some(Occasion::New(label)) => {
+                history.push(Step::of_moves(label, &moves.pairs().collect::<Vec<_>>()))
+            }
             Some(Occasion::Cross(direction)) => history.cross(*direction),
             None => {}
         }

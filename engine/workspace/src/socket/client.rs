@@ -37,8 +37,10 @@ impl Client {
         while lock::is_held_by_editor(project) {
             match std::fs::read_to_string(address_file(project)).and_then(UnixStream::connect) {
                 Ok(requests) => {
-                    let mut client = Client { replies: BufReader::new(requests.try_clone().map_err(cut_off)?), requests };
-                    let directory = std::env::current_dir().ok().and_then(|it| it.to_str().map(str::to_owned));
+                    let mut client =
+                        Client { replies: BufReader::new(requests.try_clone().map_err(cut_off)?), requests };
+                    let directory =
+                        std::env::current_dir().ok().and_then(|it| it.to_str().map(str::to_owned));
                     client.request("connection.set", json!({ "scene": scene, "directory": directory }))?;
                     return Ok(Some(client));
                 }

@@ -70,23 +70,34 @@ impl Server {
         let runtime = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
         let mut places = runtime.into_iter().chain([std::env::temp_dir(), "/tmp".into()]);
         let listening = places.find_map(|place| listen_in(&place).ok());
-        let (folder, address, listener) = listening.ok_or_else(|| io::Error::other("no temporary folder takes a socket"))?;
+        let (folder, address, listener) =
+            listening.ok_or_else(|| io::Error::other("no temporary folder takes a socket"))?;
         let address_file = address_file(project);
         write_atomically(&address_file, address.as_os_str().as_encoded_bytes()).map_err(io::Error::other)?;
 
-        let ((sender, turns), is_closed, wake) = (channel(), Arc::new(AtomicBool::new(false)), Arc::new(wake) as Wake);
+        let ((sender, turns), is_closed, wake) =
+            (channel(), Arc::new(AtomicBool::new(false)), Arc::new(wake) as Wake);
         let (closed, waker) = (is_closed.clone(), wake.clone());
         std::thread::spawn(move || accept(&listener, &closed, &sender, &waker));
         Ok(Server { turns, is_closed, address, address_file, wake, _folder: folder })
     }
 
     /// Answers what is waiting, for about as long as `budget`.
-    pub fn serve(&self, budget: Duration, mut run: impl FnMut(&mut Connection, &str, Value) -> Result<Value>) {
+    pub fn serve(
+        &self,
+        budget: Duration,
+        mut run: impl FnMut(&mut Connection, &str, Value) -> Result<Value>,
+    ) {
         let (start, mut next) = (Instant::now(), self.turns.try_recv().ok());
         while let Some(mut turn) = next {
             while let Some(line) = turn.lines.pop_front() {
                 let (connection, mut failures) = (&mut turn.connection, 0);
-                rpc::answer_line(&mut |method, parameters| run(connection, method, parameters), &line, &mut turn.replies, &mut failures);
+                rpc::answer_line(
+                    &mut |method, parameters| run(connection, method, parameters),
+                    &line,
+                    &mut turn.replies,
+                    &mut failures,
+                );
                 connection.failures += failures;
                 if start.elapsed() > budget {
                     break;
@@ -122,8 +133,12 @@ fn listen_in(place: &Path) -> io::Result<(tempfile::TempDir, PathBuf, UnixListen
 /// A copy of an open project names a living socket, which is left alone.
 fn remove_stale_socket(project: &Project) {
     let address = PathBuf::from(std::fs::read_to_string(address_file(project)).unwrap_or_default());
-    let is_ours = |folder: &&Path| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(FOLDER_PREFIX));
-    if let Some(folder) = address.parent().filter(is_ours).filter(|it| UnixStream::connect(it.join("socket")).is_err()) {
+    let is_ours = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(FOLDER_PREFIX))
+    };
+    if let Some(folder) =
+        address.parent().filter(is_ours).filter(|it| UnixStream::connect(it.join("socket")).is_err())
+    {
         std::fs::remove_file(folder.join("socket")).and_then(|()| std::fs::remove_dir(folder)).ok();
     }
 }
@@ -151,8 +166,15 @@ fn accept(listener: &UnixListener, is_closed: &AtomicBool, turns: &Sender<Turn>,
 }
 
 fn converse(stream: UnixStream, turns: &Sender<Turn>, wake: &Wake) -> Option<()> {
-    let (output, mut input) = (Arc::new(Mutex::new(stream.try_clone().ok()?)), BufReader::with_capacity(1 << 16, stream));
-    let mut connection = Connection { scene: None, directory: None, failures: 0, output: output.clone(), life: Arc::default() };
+    let (output, mut input) =
+        (Arc::new(Mutex::new(stream.try_clone().ok()?)), BufReader::with_capacity(1 << 16, stream));
+    let mut connection = Connection {
+        scene: None,
+        directory: None,
+        failures: 0,
+        output: output.clone(),
+        life: Arc::default(),
+    };
     let mut lines = VecDeque::new();
     loop {
         while lines.is_empty() || lines.len() < 1000 && input.buffer().contains(&b'\n') {
@@ -174,8 +196,11 @@ impl Connection {
     }
 
     pub fn subscribe(&self) -> Subscriber {
-        let ((notifications, waiting), output) = (sync_channel::<String>(WAITING_NOTIFICATIONS), self.output.clone());
-        std::thread::spawn(move || waiting.iter().try_for_each(|line| output.lock().ok()?.write_all(line.as_bytes()).ok()));
+        let ((notifications, waiting), output) =
+            (sync_channel::<String>(WAITING_NOTIFICATIONS), self.output.clone());
+        std::thread::spawn(move || {
+            waiting.iter().try_for_each(|line| output.lock().ok()?.write_all(line.as_bytes()).ok())
+        });
         Subscriber { notifications, life: self.life(), has_missed: false }
     }
 }
