@@ -64,6 +64,7 @@ pub struct Session {
     requests: Vec<Request>,
     signals: Vec<Signal>,
     runtime: Option<PathBuf>,
+    has_tried_repair: bool,
     playing: playing::Playing,
     last_frame: Instant,
     egui: egui::Context,
