@@ -47,11 +47,11 @@ impl Tokens {
             (pick(0x1b1d21, 0xf8f9fa), tone(color32(settings.interface.accent).to_opaque()));
         Tokens {
             is_dark,
-            window: pick(0x111215, 0xe6e8ec),
+            window: pick(0x111215, 0xdee1e6),
             panel,
             raised: pick(0x24272c, 0xffffff),
             field: pick(0x2d3037, 0xe9ebef),
-            hover: pick(0x393d46, 0xdcdfe5),
+            hover: pick(0x393d46, 0xd2d6dd),
             border: pick(0x30333a, 0xd3d6dd),
             text: pick(0xe8eaee, 0x1b1d22),
             text_soft: pick(0xaab0bb, 0x4d535e),

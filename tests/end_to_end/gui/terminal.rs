@@ -65,10 +65,8 @@ fn a_command_typed_into_the_real_windows_terminal_makes_an_object_that_the_edito
         count 0 && echo undone
         xdotool key ctrl+q
         wait $!"#;
-    project.write("../shell", "#!/bin/sh\ntouch ../started\nexec /bin/sh\n");
-    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-    std::fs::set_permissions(project.outside("shell"), executable).unwrap();
+    project.write("../.bashrc", "touch ../started\n");
     let mut command = project.command("xvfb-run");
-    command.env("SHELL", project.outside("shell")).args(["-a", "sh", "-c", script]).arg(program("diorama"));
+    command.env("SHELL", "/bin/bash").env("HOME", project.outside("")).args(["-a", "sh", "-c", script]).arg(program("diorama"));
     assert_mentions(&Run::of(&mut command).succeeds().stdout, &["made\nundone"]);
 }

@@ -29,13 +29,18 @@ pub struct Terminals {
     problem: Option<String>,
 }
 
+/// Not a login shell, whose profile would reset the PATH.
+fn shell() -> Program {
+    Program::new(Program::new_default_prog().get_shell())
+}
+
 impl Panel for Terminals {
     fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let is_called = cx.view.errand.take_if(|errand| *errand == Errand::FocusTerminal).is_some();
         // A shell that ended well closes its tab. Any other stays, to be read.
         self.tabs.retain_mut(|tab| !tab.has_ended_well());
         if self.tabs.is_empty() && (self.started == 0 || is_called) {
-            self.start(cx, Program::new_default_prog());
+            self.start(cx, shell());
         }
         self.front = self.front.min(self.tabs.len().saturating_sub(1));
         toolbar(ui, |ui| self.toolbar(ui, cx));
@@ -83,7 +88,7 @@ impl Terminals {
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.set_clip_rect(ui.max_rect().intersect(ui.clip_rect()));
                 if icon_button(ui, icons::PLUS, &tr!("New terminal"), false).clicked() {
-                    self.start(cx, Program::new_default_prog());
+                    self.start(cx, shell());
                 }
                 let mut closed = None;
                 for (index, tab) in self.tabs.iter_mut().enumerate() {
