@@ -14,6 +14,7 @@ mod joint;
 mod physics_settings;
 mod player;
 mod scripts;
+mod shadows;
 mod sound;
 
 use std::sync::{Arc, LazyLock};
@@ -31,6 +32,7 @@ pub use joint::{Joint, JointKind};
 pub use physics_settings::PhysicsSettings;
 pub use player::{Player, PlayerView};
 pub use scripts::{AttachedScript, Scripts};
+pub use shadows::Shadows;
 pub use sound::{AudioListener, AudioSource, Music};
 
 /// Every built-in component.
@@ -42,6 +44,7 @@ pub fn registry() -> Arc<Registry> {
             Registry::default()
                 .with::<Model>(line("Model", "Rendering", Space::Three, "cube", &[]))
                 .with::<Material>(line("Material", "Rendering", Space::Three, "palette", &["Model"]))
+                .with::<Shadows>(line("Shadows", "Rendering", Space::Three, "circle-half", &["Model"]))
                 .with::<Light>(line("Light", "Rendering", Space::Three, "lightbulb", &[]))
                 .with::<Camera>(line("Camera", "Rendering", Space::Three, "video-camera", &[]))
                 .with::<Collider>(line("Collider", "Physics", Space::Three, "bounding-box", &[]))

@@ -23,6 +23,23 @@ pub struct Light {
     /// How much of a spot light's cone, from the edge inward, is a fade.
     #[schemars(range(min = 0, max = 1))]
     pub cone_fade: f32,
+    /// Whether objects block this light.
+    pub shadows: bool,
+    /// The side of each shadow map in texels, rounded up to a power of two. A point light's six are half as wide.
+    #[schemars(range(min = 256, max = 2048))]
+    pub shadow_resolution: u32,
+    /// Raise it if lit surfaces show stripes, and lower it if shadows part from what casts them.
+    #[schemars(range(min = 0, max = 4))]
+    pub shadow_bias: f32,
+    /// How much of this light a shadow takes away.
+    #[schemars(range(min = 0, max = 1))]
+    pub shadow_strength: f32,
+    /// How far a shadow's edge is blurred, in texels of its map.
+    #[schemars(range(min = 0, max = 4))]
+    pub shadow_softness: f32,
+    /// How far from the camera the sun's shadows reach, or another light still casts any. Less makes the sun's sharper.
+    #[schemars(range(min = 1, max = 10_000), extend("unit" = "m"))]
+    pub shadow_distance: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -45,6 +62,12 @@ impl Default for Light {
             range: 15.0,
             cone_degrees: 60.0,
             cone_fade: 0.2,
+            shadows: true,
+            shadow_resolution: 1024,
+            shadow_bias: 1.0,
+            shadow_strength: 1.0,
+            shadow_softness: 1.0,
+            shadow_distance: 100.0,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Draws a scene into a texture with wgpu. Knows no windows and no editor state.
 //!
 //! [`Renderer::sync`] follows the scene's change list into a `mirror` of what can be seen, whose models
-//! live in `gpu_assets`. [`Renderer::render`] culls the mirror into a `draw_list` and runs the `passes`.
+//! live in `gpu_assets`. [`Renderer::render`] culls the mirror into a `draw_list`, brings the `shadows` up to date
+//! and runs the `passes`.
 
 mod blit;
 mod buffer;
@@ -15,6 +16,7 @@ mod overlays;
 mod passes;
 mod renderer;
 mod scene_view;
+mod shadows;
 mod stats;
 mod target;
 mod tints;

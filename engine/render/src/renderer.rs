@@ -7,8 +7,9 @@ use wgpu::{Device, Queue};
 use crate::draw_list::DrawList;
 use crate::mirror::{Frustum, Mirror};
 use crate::passes::{Frame, Passes};
+use crate::shadows::Shadows;
 use crate::tints::Tints;
-use crate::{Hit, Overlays, Stats, Target, View};
+use crate::{Hit, Overlays, Shading, Stats, Target, View};
 
 /// Keeps a GPU copy of one scene at a time, and draws it from any number of views.
 pub struct Renderer {
@@ -16,6 +17,7 @@ pub struct Renderer {
     queue: Queue,
     mirror: Mirror,
     passes: Passes,
+    shadows: Shadows,
     visible: DrawList,
     /// The view, aspect and mirror revision that `visible` was made for.
     culled_for: Option<(View, f32, u64)>,
@@ -30,6 +32,7 @@ impl Renderer {
         let mirror = Mirror::new(device, queue);
         Self {
             passes: Passes::new(device, queue, mirror.models.layout()),
+            shadows: Shadows::new(device, queue, mirror.models.layout()),
             mirror,
             visible: DrawList::new(device),
             culled_for: None,
@@ -90,6 +93,12 @@ impl Renderer {
         self.stats.frame_bytes_uploaded +=
             self.tints.rebuild(&self.device, &self.queue, &mut self.mirror, &frustum, overlays);
 
+        let mut lamps = self.mirror.lights.reaching(&frustum);
+        let is_lit = !matches!(overlays.shading, Shading::Unlit | Shading::Wireframe);
+        let casting = if is_lit { &mut lamps[..] } else { &mut [] };
+        self.shadows.update(&mut self.mirror, casting, view, target.aspect(), &mut self.stats);
+        let lights: Vec<_> = lamps.iter().map(|lamp| lamp.light).collect();
+
         let frame = Frame {
             target,
             view,
@@ -99,7 +108,8 @@ impl Renderer {
             selected: &self.selected,
             selection_bounds,
             tints: &self.tints,
-            lights: &self.mirror.lights.reaching(&frustum),
+            lights: &lights,
+            shadows: &self.shadows,
         };
         self.passes.run(&frame, &mut self.stats);
     }

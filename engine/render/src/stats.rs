@@ -18,6 +18,9 @@ pub struct Stats {
     pub instances_drawn: usize,
     pub triangles_drawn: usize,
     pub lights_drawn: usize,
-    /// All of them: the sky and overlays too.
+    /// Those of the picture itself: the sky and overlays too.
     pub draw_calls: usize,
+    /// Shadow maps that were out of date: a sun has four, a spot light one and a point light six.
+    pub shadow_maps_drawn: usize,
+    pub shadow_draw_calls: usize,
 }

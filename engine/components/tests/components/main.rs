@@ -27,8 +27,11 @@ fn the_defaults_are_those_of_the_format() {
         "Material": {
             "base_color": null, "metallic": null, "roughness": null, "emissive": null, "source": null, "regions": {},
         },
+        "Shadows": {"cast": true, "receive": true},
         "Light": {
             "kind": "point", "color": [1, 1, 1, 1], "intensity": 1, "range": 15, "cone_degrees": 60, "cone_fade": 0.2,
+            "shadows": true, "shadow_resolution": 1024, "shadow_bias": 1, "shadow_strength": 1, "shadow_softness": 1,
+            "shadow_distance": 100,
         },
         "Camera": {"fov_degrees": 60, "near": 0.1, "far": 1000, "priority": 0, "look_at": null},
         "Collider": {

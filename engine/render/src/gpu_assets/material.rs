@@ -33,7 +33,7 @@ pub(crate) struct GpuMaterial {
     _images: Vec<Arc<GpuImage>>,
 }
 
-/// `Material` in `surface.wgsl`.
+/// `Material` in `material.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Uniform {

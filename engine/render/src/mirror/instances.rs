@@ -19,10 +19,12 @@ pub(crate) struct Instance {
     roughness: u16,
     /// sRGB.
     emissive: [u8; 3],
-    /// A bit for each field above that replaces the model's own value, from `base_color` up.
+    /// A bit for each field above that replaces the model's own value, from `base_color` up, and then
+    /// [`IGNORES_SHADOWS`].
     overridden: u8,
 }
 
+const IGNORES_SHADOWS: u8 = 1 << 4;
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
 /// Runs this close together are uploaded as one, as a copy costs more than a few spare bytes.
 const LONGEST_BRIDGED_GAP: u32 = 4;
@@ -46,6 +48,10 @@ impl Instance {
 
     pub fn tinted(world_from_model: &Affine3A, color: [f32; 4]) -> Self {
         Self::new(world_from_model, Some(&Material { base_color: Some(Color(color)), ..Material::default() }))
+    }
+
+    pub fn receiving_shadows(self, receives: bool) -> Self {
+        Self { overridden: self.overridden | if receives { 0 } else { IGNORES_SHADOWS }, ..self }
     }
 
     pub fn is_see_through(&self) -> bool {

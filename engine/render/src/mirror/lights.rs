@@ -18,19 +18,83 @@ const DEFAULT_SUN: GpuLight =
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct GpuLight {
-    position: Vec3,
+    pub position: Vec3,
     /// Zero for a directional light.
-    range: f32,
-    direction: Vec3,
+    pub range: f32,
+    pub direction: Vec3,
     /// With `cone_offset`, maps the cosine of the angle from the axis to 0 at the cone's edge and 1 inside.
     cone_scale: f32,
     color: Vec3,
     cone_offset: f32,
+    first_map: u32,
+    /// Zero while it casts no shadows.
+    map_count: u32,
+    shadow_strength: f32,
+    padding: u32,
+}
+
+/// A light, with what it takes to draw its shadows.
+#[derive(Clone, Copy)]
+pub(crate) struct Lamp {
+    pub light: GpuLight,
+    /// 360 for all but a spot light.
+    pub cone_degrees: f32,
+    pub shadow: ShadowSettings,
+}
+
+/// The light's own, made usable.
+#[derive(Clone, Copy)]
+pub(crate) struct ShadowSettings {
+    pub resolution: u32,
+    pub bias: f32,
+    /// Zero if it casts none.
+    pub strength: f32,
+    pub softness: f32,
+    pub distance: f32,
+}
+
+impl Lamp {
+    fn new(light: GpuLight, settings: &Light) -> Self {
+        let casts = settings.shadows && settings.intensity > 0.0;
+        let shadow = ShadowSettings {
+            resolution: settings.shadow_resolution.clamp(256, 2048).next_power_of_two(),
+            bias: settings.shadow_bias.clamp(0.0, 4.0),
+            strength: if casts { settings.shadow_strength.clamp(0.0, 1.0) } else { 0.0 },
+            softness: settings.shadow_softness.clamp(0.0, 4.0),
+            distance: settings.shadow_distance.clamp(1.0, 1e4),
+        };
+        let is_spot = settings.kind == LightKind::Spot;
+        Self {
+            light,
+            cone_degrees: if is_spot { settings.cone_degrees.clamp(1.0, 179.0) } else { 360.0 },
+            shadow,
+        }
+    }
 }
 
 impl GpuLight {
     const fn directional(direction: Vec3, color: Vec3) -> Self {
-        Self { position: Vec3::ZERO, range: 0.0, direction, cone_scale: 0.0, color, cone_offset: 1.0 }
+        Self {
+            position: Vec3::ZERO,
+            range: 0.0,
+            direction,
+            cone_scale: 0.0,
+            color,
+            cone_offset: 1.0,
+            first_map: 0,
+            map_count: 0,
+            shadow_strength: 0.0,
+            padding: 0,
+        }
+    }
+
+    pub fn is_directional(&self) -> bool {
+        self.range == 0.0
+    }
+
+    pub fn set_shadow(&mut self, first_map: usize, map_count: usize, strength: f32) {
+        (self.first_map, self.map_count, self.shadow_strength) =
+            (first_map as u32, map_count as u32, strength);
     }
 
     fn new(light: &Light, world: &Affine3A) -> Self {
@@ -57,27 +121,29 @@ impl GpuLight {
 
 /// The enabled lights, by slot.
 #[derive(Default)]
-pub(crate) struct Lights(FxHashMap<u32, (ObjectId, GpuLight)>);
+pub(crate) struct Lights(FxHashMap<u32, (ObjectId, Lamp)>);
 
 impl Lights {
     pub fn set(&mut self, slot: u32, light: Option<(ObjectId, &Light, Affine3A)>) {
         match light {
-            Some((id, light, world)) => self.0.insert(slot, (id, GpuLight::new(light, &world))),
+            Some((id, light, world)) => {
+                self.0.insert(slot, (id, Lamp::new(GpuLight::new(light, &world), light)))
+            }
             None => self.0.remove(&slot),
         };
     }
 
     /// The lights that can reach what is in view. They are in order of id, as a sum of floats depends on it.
-    pub fn reaching(&self, frustum: &Frustum) -> Vec<GpuLight> {
+    pub fn reaching(&self, frustum: &Frustum) -> Vec<Lamp> {
         if self.0.is_empty() {
-            return vec![DEFAULT_SUN];
+            return vec![Lamp::new(DEFAULT_SUN, &Light::default())];
         }
         let reaches = |light: &GpuLight| {
-            light.range == 0.0
+            light.is_directional()
                 || frustum.touches(&Aabb::from_center_size(light.position, Vec3::splat(light.range * 2.0)))
         };
-        let mut reaching: Vec<_> = self.0.values().filter(|(_, light)| reaches(light)).collect();
+        let mut reaching: Vec<_> = self.0.values().filter(|(_, lamp)| reaches(&lamp.light)).collect();
         reaching.sort_unstable_by_key(|(id, _)| *id);
-        reaching.into_iter().map(|&(_, light)| light).collect()
+        reaching.into_iter().map(|&(_, lamp)| lamp).collect()
     }
 }

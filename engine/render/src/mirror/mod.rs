@@ -1,5 +1,6 @@
 //! The renderer's copy of what can be seen in a scene, kept in step through the change list.
 
+mod disturbed;
 mod frustum;
 mod instances;
 mod lights;
@@ -8,17 +9,18 @@ mod picking;
 mod regions;
 
 use diorama_assets::Assets;
-use diorama_components::{Light, Material, Model};
+use diorama_components::{Light, Material, Model, Shadows};
 use diorama_geometry::Aabb;
 use diorama_scene::{ChangeCursor, ChangeKind, Handle, ObjectId, Scene};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
+use disturbed::Disturbed;
 pub(crate) use frustum::Frustum;
 use instances::Instances;
 pub(crate) use instances::{Instance, max_instances, rows};
-pub(crate) use lights::GpuLight;
 use lights::Lights;
+pub(crate) use lights::{GpuLight, Lamp};
 use octree::Octree;
 pub use picking::Hit;
 
@@ -37,6 +39,7 @@ pub(crate) struct Mirror {
     over_limit: FxHashSet<u32>,
     cursor: ChangeCursor,
     revision: u64,
+    disturbed: Disturbed,
 }
 
 /// An enabled object that has a model.
@@ -48,6 +51,7 @@ pub(crate) struct Object {
     pub mirrored: bool,
     /// Its own material's alpha is below 1.
     pub see_through: bool,
+    pub casts_shadows: bool,
 }
 
 impl Mirror {
@@ -62,6 +66,7 @@ impl Mirror {
             over_limit: FxHashSet::default(),
             cursor: ChangeCursor::default(),
             revision: 0,
+            disturbed: Disturbed::default(),
         }
     }
 
@@ -87,7 +92,10 @@ impl Mirror {
         if !reloaded.is_empty() {
             let users = self.objects.iter().flatten().filter(|object| reloaded.contains(&object.model));
             let slots: Vec<_> = users.map(|object| object.handle.index()).collect();
-            stats.objects_synced += self.refresh_all(scene, assets, slots.into_iter());
+            // Their shapes have changed even where their poses have not.
+            slots.iter().for_each(|&slot| self.disturb(slot as u32));
+            stats.objects_synced += self.refresh_all(scene, assets, slots.iter().copied());
+            slots.iter().for_each(|&slot| self.disturb(slot as u32));
             self.revision += 1;
         }
         stats.instance_bytes_uploaded = self.instances.upload();
@@ -105,7 +113,10 @@ impl Mirror {
         let differs = if is_hidden { self.hidden.insert(handle) } else { self.hidden.remove(&handle) };
         let slot = handle.index() as u32;
         if let Some(object) = self.object(slot).filter(|object| differs && object.handle == handle) {
-            self.index(handle, object.model, &self.world_from_model(slot));
+            let model = object.model;
+            self.disturb(slot);
+            self.index(handle, model, &self.world_from_model(slot));
+            self.disturb(slot);
             self.revision += 1;
         }
     }
@@ -113,6 +124,11 @@ impl Mirror {
     /// Changes whenever what is drawn does, lights aside.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Where shadows may have changed since the last call.
+    pub fn take_disturbed(&mut self) -> Disturbed {
+        std::mem::take(&mut self.disturbed)
     }
 
     pub fn object(&self, slot: u32) -> Option<&Object> {
@@ -150,10 +166,25 @@ impl Mirror {
                 Some((scene.id(handle), scene.get::<Light>(handle)?, scene.world(handle)))
             });
             self.lights.set(slot as u32, light);
+            let (revision, old_bounds) = (self.revision, self.caster_bounds(slot as u32));
             self.refresh_object(scene, assets, slot as u32, handle);
+            if self.revision != revision {
+                old_bounds.into_iter().for_each(|bounds| self.disturbed.add(bounds));
+                self.disturb(slot as u32);
+            }
             count += 1;
         }
         count
+    }
+
+    fn caster_bounds(&self, slot: u32) -> Option<Aabb> {
+        self.object(slot).filter(|object| object.casts_shadows).and_then(|_| self.octree.bounds(slot))
+    }
+
+    fn disturb(&mut self, slot: u32) {
+        if let Some(bounds) = self.caster_bounds(slot) {
+            self.disturbed.add(bounds);
+        }
     }
 
     fn refresh_object(&mut self, scene: &Scene, assets: &Assets, slot: u32, handle: Option<Handle>) {
@@ -198,13 +229,16 @@ impl Mirror {
         }
 
         let world = scene.world(handle);
-        let instance = Instance::new(&world, material);
+        let shadows = scene.get::<Shadows>(handle).cloned().unwrap_or_default();
+        let instance = Instance::new(&world, material).receiving_shadows(shadows.receive);
         if self.instances.set(slot, instance) {
             self.revision += 1;
         }
         self.index(handle, model, &world);
         let mirrored = world.matrix3.determinant() < 0.0;
-        Some(Object { handle, id: scene.id(handle), model, mirrored, see_through: instance.is_see_through() })
+        let see_through = instance.is_see_through();
+        let casts_shadows = shadows.cast && !see_through;
+        Some(Object { handle, id: scene.id(handle), model, mirrored, see_through, casts_shadows })
     }
 
     fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {

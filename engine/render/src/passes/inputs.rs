@@ -7,6 +7,7 @@ use wgpu::{BufferBindingType, BufferUsages, Device, Queue, ShaderStages};
 use super::{Frame, bind_group, bind_group_layout, buffer_binding};
 use crate::GridPlane;
 use crate::buffer::ListBuffer;
+use crate::shadows::Shadows;
 
 const MIN_GRID_STEP: f32 = 1e-4;
 
@@ -64,10 +65,18 @@ pub(super) struct Inputs {
 impl Inputs {
     pub fn new(device: &Device) -> Self {
         let storage = buffer_binding(BufferBindingType::Storage { read_only: true });
+        let shadow_atlas = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
         let entries = [
             (ShaderStages::VERTEX_FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
             (ShaderStages::VERTEX, storage),
             (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::FRAGMENT, shadow_atlas),
+            (ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
         ];
         Self {
             layout: bind_group_layout(device, entries),
@@ -119,8 +128,14 @@ impl Inputs {
             + self.lines.set(device, queue, &lines.collect::<Vec<_>>())
     }
 
-    pub fn bind_group(&self, device: &Device, instances: &wgpu::Buffer) -> wgpu::BindGroup {
+    pub fn bind_group(
+        &self,
+        device: &Device,
+        instances: &wgpu::Buffer,
+        shadows: &Shadows,
+    ) -> wgpu::BindGroup {
         let buffers = [&self.uniform.buffer, instances, &self.lights.buffer];
-        bind_group(device, &self.layout, buffers.map(wgpu::Buffer::as_entire_binding))
+        let resources = buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(shadows.resources());
+        bind_group(device, &self.layout, resources)
     }
 }

@@ -12,11 +12,13 @@ use wgpu::{CommandEncoder, Device, LoadOp, Queue, StoreOp};
 use inputs::Inputs;
 use outline::Outline;
 use painter::Painter;
+pub(crate) use pipelines::MESH_BUFFERS;
 use pipelines::Pipelines;
 pub(crate) use plumbing::{Recipe, bind_group, bind_group_layout, buffer_binding, draw_over, shader};
 
 use crate::draw_list::DrawList;
 use crate::mirror::{GpuLight, Mirror};
+use crate::shadows::Shadows;
 use crate::target::Attachment;
 use crate::tints::Tints;
 use crate::{Overlays, Stats, Target, View};
@@ -32,6 +34,7 @@ pub(crate) struct Frame<'a> {
     pub selection_bounds: Aabb,
     pub tints: &'a Tints,
     pub lights: &'a [GpuLight],
+    pub shadows: &'a Shadows,
 }
 
 pub(crate) struct Passes {

@@ -109,7 +109,7 @@ impl Painter<'_> {
     }
 
     fn bind(&mut self, instances: &wgpu::Buffer) -> BindGroup {
-        let group = self.inputs.bind_group(self.device, instances);
+        let group = self.inputs.bind_group(self.device, instances, self.frame.shadows);
         self.pass.set_bind_group(0, &group, &[]);
         group
     }

@@ -48,7 +48,7 @@ pub(super) enum LinePart {
     Core,
 }
 
-const MESH_BUFFERS: [wgpu::VertexBufferLayout; 2] = [
+pub(crate) const MESH_BUFFERS: [wgpu::VertexBufferLayout; 2] = [
     VERTEX_LAYOUT,
     wgpu::VertexBufferLayout {
         array_stride: size_of::<u32>() as u64,
@@ -190,7 +190,17 @@ impl Pipelines {
 fn module(device: &Device, pipeline: Pipeline) -> ShaderModule {
     match pipeline {
         Pipeline::Surface { .. } => {
-            shader!(device, "common", "frame", "atmosphere", "lighting", "mesh", "surface")
+            shader!(
+                device,
+                "common",
+                "frame",
+                "atmosphere",
+                "lighting",
+                "shadows",
+                "mesh",
+                "material",
+                "surface"
+            )
         }
         Pipeline::Mask { .. } => shader!(device, "common", "frame", "mesh", "mask"),
         Pipeline::Wire { .. } => shader!(device, "common", "frame", "mesh", "wire"),

@@ -8,6 +8,10 @@ struct Light {
     cone_scale: f32,
     color: vec3f,
     cone_offset: f32,
+    first_map: u32,
+    // Zero while it casts no shadows.
+    map_count: u32,
+    shadow_strength: f32,
 }
 
 @group(0) @binding(2) var<storage, read> lights: array<Light>;
@@ -24,7 +28,8 @@ struct Surface {
 // Below this, the highlight of a light with no size would vanish between pixels.
 const LEAST_ROUGHNESS = 0.06;
 
-fn shade(surface: Surface) -> vec3f {
+// `mesh_normal` is the normal before any map has bent it.
+fn shade(surface: Surface, mesh_normal: vec3f, receives_shadows: bool) -> vec3f {
     let to_eye = direction_to_eye(surface.position);
     let facing_eye = clamp(dot(surface.normal, to_eye), 1e-4, 1.0);
     let diffuse = surface.color * (1.0 - surface.metallic);
@@ -47,6 +52,9 @@ fn shade(surface: Surface) -> vec3f {
         }
         let facing_light = dot(surface.normal, to_light);
         if facing_light * strength > 0.0 {
+            if receives_shadows && light.map_count > 0u {
+                strength *= unshadowed(light, surface.position, mesh_normal, to_light);
+            }
             let halfway = normalize_or(to_light + to_eye, surface.normal);
             let grazing = 1.0 - saturate(dot(to_eye, halfway));
             let fresnel = mix(head_on, vec3f(1.0), grazing * grazing * grazing * grazing * grazing);

@@ -6,6 +6,9 @@ struct Instance {
     overrides: vec4u,
 }
 
+// The bit of `overrides.w` after those.
+const IGNORES_SHADOWS = 1u << 28u;
+
 @group(0) @binding(1) var<storage, read> instances: array<Instance>;
 @group(1) @binding(0) var<uniform> model_from_part_rows: mat3x4f;
 

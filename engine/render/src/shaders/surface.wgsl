@@ -6,31 +6,6 @@ override MASKED: bool;
 override UNLIT: bool;
 override TINTED: bool;
 
-struct Material {
-    base_color: vec4f,
-    emissive: vec3f,
-    metallic: f32,
-    roughness: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    alpha_cutoff: f32,
-    blended: u32,
-    // In the order of the maps below. The first row ends with the UV set.
-    image_from_uv_rows: array<mat2x4f, 5>,
-}
-
-@group(1) @binding(1) var<uniform> material: Material;
-@group(1) @binding(2) var base_color_map: texture_2d<f32>;
-@group(1) @binding(3) var base_color_sampler: sampler;
-@group(1) @binding(4) var metallic_roughness_map: texture_2d<f32>;
-@group(1) @binding(5) var metallic_roughness_sampler: sampler;
-@group(1) @binding(6) var normal_map: texture_2d<f32>;
-@group(1) @binding(7) var normal_sampler: sampler;
-@group(1) @binding(8) var occlusion_map: texture_2d<f32>;
-@group(1) @binding(9) var occlusion_sampler: sampler;
-@group(1) @binding(10) var emissive_map: texture_2d<f32>;
-@group(1) @binding(11) var emissive_sampler: sampler;
-
 struct Factors {
     base_color: vec4f,
     metallic: f32,
@@ -52,11 +27,6 @@ fn factors_with(overrides: vec4u) -> Factors {
         select(material.roughness, metallic_roughness.y, is_set.z),
         emissive,
     );
-}
-
-fn map_uv(map: u32, uvs: vec4f) -> vec2f {
-    let rows = material.image_from_uv_rows[map];
-    return vec4f(select(uvs.xy, uvs.zw, rows[0].w > 0.0), 1.0, 0.0) * rows;
 }
 
 // Takes the tangents from how position and UV change across the screen, so meshes need not store them.
@@ -119,5 +89,7 @@ fn shade_surface(placed: Placed, @builtin(front_facing) is_front: bool) -> @loca
         return vec4f(color, alpha);
     }
     surface.normal = select(-surface.normal, surface.normal, is_front);
-    return vec4f(tone_map(shade(surface) + emissive), alpha);
+    let receives_shadows = (placed.overrides.w & IGNORES_SHADOWS) == 0u;
+    let light = shade(surface, select(-normal, normal, is_front), receives_shadows);
+    return vec4f(tone_map(light + emissive), alpha);
 }

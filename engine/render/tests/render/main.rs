@@ -11,4 +11,5 @@ mod overlays;
 mod picking;
 mod regions;
 mod shading;
+mod shadows;
 mod surfaces;
