@@ -2,7 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use diorama_components::{Camera, CharacterController, Collider, ColliderShape, Light, LightKind, Model};
+use diorama_components::{
+    Camera, CharacterController, Collider, ColliderShape, Interior, Light, LightKind, Model,
+};
 use diorama_geometry::Aabb;
 use diorama_render::{Line, View};
 use diorama_scene::{Component, Handle};
@@ -71,6 +73,7 @@ impl Pen<'_> {
 pub fn add_all(cx: &Context<'_>, lines: &mut Vec<Line>) {
     let (tools, tokens) = (&cx.view.tools, tokens(cx.egui));
     add::<Light>(cx, tools.light_ranges, srgba(tokens.warning, 0.6), lines, light);
+    add::<Interior>(cx, tools.light_ranges, srgba(tokens.warning, 0.6), lines, interior);
     add::<Camera>(cx, tools.camera_frames, [0.9, 0.9, 0.95, 0.9], lines, camera);
     add::<Collider>(cx, tools.colliders, srgba(tokens.success, 0.9), lines, collider);
     add::<CharacterController>(cx, tools.colliders, srgba(tokens.success, 0.9), lines, character);
@@ -120,6 +123,11 @@ fn light(_: &Context<'_>, _: Handle, light: &Light, pen: &mut Pen<'_>) {
             spokes.into_iter().for_each(|spoke| pen.line(Vec3::ZERO, centre + spoke * radius));
         }
     }
+}
+
+fn interior(cx: &Context<'_>, object: Handle, interior: &Interior, pen: &mut Pen<'_>) {
+    pen.world_from_local = cx.scene.world(object);
+    pen.cuboid(Aabb::from_center_size(Vec3::ZERO, interior.size));
 }
 
 fn camera(cx: &Context<'_>, object: Handle, camera: &Camera, pen: &mut Pen<'_>) {

@@ -4,6 +4,8 @@
 
 mod camera;
 mod collider;
+mod environment;
+mod interior;
 mod light;
 mod material;
 mod model;
@@ -22,6 +24,8 @@ use std::sync::{Arc, LazyLock};
 pub use camera::Camera;
 pub use collider::{Collider, ColliderShape};
 use diorama_scene::{ComponentInfo, Registry, Space};
+pub use environment::{Environment, SkyKind, ToneMapping};
+pub use interior::Interior;
 pub use light::{Light, LightKind};
 pub use material::Material;
 pub use model::Model;
@@ -46,6 +50,8 @@ pub fn registry() -> Arc<Registry> {
                 .with::<Material>(line("Material", "Rendering", Space::Three, "palette", &["Model"]))
                 .with::<Shadows>(line("Shadows", "Rendering", Space::Three, "circle-half", &["Model"]))
                 .with::<Light>(line("Light", "Rendering", Space::Three, "lightbulb", &[]))
+                .with::<Environment>(line("Environment", "Rendering", Space::Three, "cloud-sun", &[]))
+                .with::<Interior>(line("Interior", "Rendering", Space::Three, "house", &[]))
                 .with::<Camera>(line("Camera", "Rendering", Space::Three, "video-camera", &[]))
                 .with::<Collider>(line("Collider", "Physics", Space::Three, "bounding-box", &[]))
                 .with::<RigidBody>(line("RigidBody", "Physics", Space::Three, "basketball", &["Collider"]))

@@ -103,3 +103,10 @@ impl Default for Line {
         Self { from: Vec3::ZERO, to: Vec3::ZERO, color: [1.0; 4], width_px: 1.0, on_top: false, halo: false }
     }
 }
+
+impl Shading {
+    /// Whether lights, shadows and fog show.
+    pub(crate) fn is_lit(self) -> bool {
+        !matches!(self, Self::Unlit | Self::Wireframe)
+    }
+}

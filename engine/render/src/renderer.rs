@@ -9,7 +9,7 @@ use crate::mirror::{Frustum, Mirror};
 use crate::passes::{Frame, Passes};
 use crate::shadows::Shadows;
 use crate::tints::Tints;
-use crate::{Hit, Overlays, Shading, Stats, Target, View};
+use crate::{Hit, Overlays, Stats, Target, View};
 
 /// Keeps a GPU copy of one scene at a time, and draws it from any number of views.
 pub struct Renderer {
@@ -94,8 +94,7 @@ impl Renderer {
             self.tints.rebuild(&self.device, &self.queue, &mut self.mirror, &frustum, overlays);
 
         let mut lamps = self.mirror.lights.reaching(&frustum);
-        let is_lit = !matches!(overlays.shading, Shading::Unlit | Shading::Wireframe);
-        let casting = if is_lit { &mut lamps[..] } else { &mut [] };
+        let casting = if overlays.shading.is_lit() { &mut lamps[..] } else { &mut [] };
         self.shadows.update(&mut self.mirror, casting, view, target.aspect(), &mut self.stats);
         let lights: Vec<_> = lamps.iter().map(|lamp| lamp.light).collect();
 

@@ -33,6 +33,12 @@ fn the_defaults_are_those_of_the_format() {
             "shadows": true, "shadow_resolution": 1024, "shadow_bias": 1, "shadow_strength": 1, "shadow_softness": 1,
             "shadow_distance": 100,
         },
+        "Environment": {
+            "exposure": 0, "tone_mapping": "neutral", "sky": "gradient", "sky_color": [0.36, 0.52, 0.76, 1],
+            "horizon_color": [0.74, 0.8, 0.87, 1], "ground_color": [0.39, 0.42, 0.47, 1], "sky_light": 1,
+            "fog": false, "fog_color": [0.74, 0.8, 0.87, 1], "fog_distance": 150, "fog_height": 0, "fog_falloff": 10,
+        },
+        "Interior": {"size": [8, 4, 8], "color": [0.25, 0.25, 0.25, 1], "blend": 0.5},
         "Camera": {"fov_degrees": 60, "near": 0.1, "far": 1000, "priority": 0, "look_at": null},
         "Collider": {
             "shape": "box", "size": null, "offset": [0, 0, 0], "friction": 0.5, "bounce": 0,

@@ -1,5 +1,6 @@
 //! The renderer's copy of what can be seen in a scene, kept in step through the change list.
 
+mod atmosphere;
 mod disturbed;
 mod frustum;
 mod instances;
@@ -15,6 +16,7 @@ use diorama_scene::{ChangeCursor, ChangeKind, Handle, ObjectId, Scene};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
+use atmosphere::{Atmosphere, GpuInterior};
 use disturbed::Disturbed;
 pub(crate) use frustum::Frustum;
 use instances::Instances;
@@ -36,6 +38,8 @@ pub(crate) struct Mirror {
     hidden: FxHashSet<Handle>,
     pub models: Models,
     pub lights: Lights,
+    pub atmosphere: Atmosphere,
+    pub interiors: Vec<GpuInterior>,
     over_limit: FxHashSet<u32>,
     cursor: ChangeCursor,
     revision: u64,
@@ -63,6 +67,8 @@ impl Mirror {
             hidden: FxHashSet::default(),
             models: Models::new(device, queue),
             lights: Lights::default(),
+            atmosphere: Atmosphere::default(),
+            interiors: Vec::new(),
             over_limit: FxHashSet::default(),
             cursor: ChangeCursor::default(),
             revision: 0,
@@ -87,6 +93,8 @@ impl Mirror {
             }
         };
         self.cursor = scene.cursor();
+        (self.atmosphere, self.interiors) = (Atmosphere::of(scene), GpuInterior::all_of(scene));
+        self.atmosphere.interior_count = self.interiors.len() as u32;
 
         let reloaded = self.models.settle(assets);
         if !reloaded.is_empty() {

@@ -60,6 +60,8 @@ pub(super) struct Inputs {
     pub lines: ListBuffer,
     uniform: ListBuffer,
     lights: ListBuffer,
+    atmosphere: ListBuffer,
+    interiors: ListBuffer,
 }
 
 impl Inputs {
@@ -77,12 +79,16 @@ impl Inputs {
             (ShaderStages::FRAGMENT, storage),
             (ShaderStages::FRAGMENT, shadow_atlas),
             (ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
+            (ShaderStages::FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
+            (ShaderStages::FRAGMENT, storage),
         ];
         Self {
             layout: bind_group_layout(device, entries),
             lines: ListBuffer::new(device, BufferUsages::VERTEX),
             uniform: ListBuffer::new(device, BufferUsages::UNIFORM),
             lights: ListBuffer::new(device, BufferUsages::STORAGE),
+            atmosphere: ListBuffer::new(device, BufferUsages::UNIFORM),
+            interiors: ListBuffer::new(device, BufferUsages::STORAGE),
         }
     }
 
@@ -123,7 +129,11 @@ impl Inputs {
             halo_px: line.halo.into(),
             on_top: line.on_top.into(),
         });
+        let atmosphere = frame.mirror.atmosphere;
+        let atmosphere = if overlays.shading.is_lit() { atmosphere } else { atmosphere.without_fog() };
         self.uniform.set(device, queue, &[uniform])
+            + self.atmosphere.set(device, queue, &[atmosphere])
+            + self.interiors.set(device, queue, &frame.mirror.interiors)
             + self.lights.set(device, queue, frame.lights)
             + self.lines.set(device, queue, &lines.collect::<Vec<_>>())
     }
@@ -136,6 +146,7 @@ impl Inputs {
     ) -> wgpu::BindGroup {
         let buffers = [&self.uniform.buffer, instances, &self.lights.buffer];
         let resources = buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(shadows.resources());
-        bind_group(device, &self.layout, resources)
+        let after = [&self.atmosphere, &self.interiors].map(|list| list.buffer.as_entire_binding());
+        bind_group(device, &self.layout, resources.chain(after))
     }
 }

@@ -197,6 +197,7 @@ fn module(device: &Device, pipeline: Pipeline) -> ShaderModule {
                 "atmosphere",
                 "lighting",
                 "shadows",
+                "tone",
                 "mesh",
                 "material",
                 "surface"

@@ -38,8 +38,10 @@ fn shade(surface: Surface, mesh_normal: vec3f, receives_shadows: bool) -> vec3f 
 
     let reflectance = sky_reflectance(head_on, roughness, facing_eye);
     let mirrored = reflect(-to_eye, surface.normal);
-    var sum = diffuse * (1.0 - reflectance) * ambient_light(surface.normal.y);
-    sum = (sum + reflectance * reflected_sky(mirrored.y, roughness)) * surface.occlusion;
+    let indoors = indoor_light(surface.position, mesh_normal);
+    let ambient = indoors.rgb + indoors.a * ambient_light(surface.normal.y);
+    let reflected = indoors.rgb + indoors.a * reflected_sky(mirrored.y, roughness);
+    var sum = (diffuse * (1.0 - reflectance) * ambient + reflectance * reflected) * surface.occlusion;
 
     for (var index = 0u; index < frame.light_count; index++) {
         let light = lights[index];
@@ -85,20 +87,4 @@ fn sky_reflectance(head_on: vec3f, roughness: f32, facing_eye: f32) -> vec3f {
     let fit = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
     let grazing = min(fit.x * fit.x, exp2(-9.28 * facing_eye)) * fit.x + fit.y;
     return saturate(head_on * (fit.z - 1.04 * grazing) + (fit.w + 1.04 * grazing));
-}
-
-// After Khronos PBR Neutral: colours stay as painted, and only highlights roll off towards white.
-fn tone_map(light: vec3f) -> vec3f {
-    const SHOULDER = 0.76;
-    const ROOM = 1.0 - SHOULDER;
-    // Takes back the white that every surface reflects. The standard 4% is too much for matte ones.
-    let least = min(light.r, min(light.g, light.b));
-    let color = light - select(0.02, least - 12.5 * least * least, least < 0.04);
-    let peak = max(color.r, max(color.g, color.b));
-    if peak <= SHOULDER {
-        return color;
-    }
-    let new_peak = 1.0 - ROOM * ROOM / (peak + ROOM - SHOULDER);
-    let whiteness = 1.0 - 1.0 / (0.15 * (peak - new_peak) + 1.0);
-    return mix(color * (new_peak / peak), vec3f(new_peak), whiteness);
 }

@@ -1,6 +1,11 @@
+// How far away the sky is, for fog.
+const SKY_DISTANCE = 1e5;
+
 @fragment
 fn sky(screen: Screen) -> @location(0) vec4f {
-    var color = sky_color(normalize(ray_through(screen.ndc).direction).y);
+    let ray = ray_through(screen.ndc);
+    let direction = normalize(ray.direction);
+    var color = fogged(sky_color(direction.y) * atmosphere.exposure, ray.origin, direction, SKY_DISTANCE);
     if frame.has_background != 0u {
         let gradient = mix(frame.background_bottom.rgb, frame.background_top.rgb, screen.ndc.y * 0.5 + 0.5);
         color = linear_from_srgb(saturate(gradient));

@@ -86,10 +86,10 @@ fn shade_surface(placed: Placed, @builtin(front_facing) is_front: bool) -> @loca
     }
     let alpha = factors.base_color.a * select(1.0, painted.a, material.blended != 0u);
     if UNLIT {
-        return vec4f(color, alpha);
+        return vec4f(seen_through_fog(color, placed.position), alpha);
     }
     surface.normal = select(-surface.normal, surface.normal, is_front);
     let receives_shadows = (placed.overrides.w & IGNORES_SHADOWS) == 0u;
     let light = shade(surface, select(-normal, normal, is_front), receives_shadows);
-    return vec4f(tone_map(light + emissive), alpha);
+    return vec4f(seen_through_fog(tone_map(light + emissive), placed.position), alpha);
 }

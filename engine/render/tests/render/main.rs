@@ -2,6 +2,7 @@ mod cameras;
 mod capture;
 mod corpus;
 mod costs;
+mod environment;
 mod grid;
 mod hiding;
 mod level;
