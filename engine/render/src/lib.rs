@@ -7,6 +7,7 @@
 mod blit;
 mod buffer;
 mod capture;
+mod clusters;
 mod draw_list;
 mod error;
 mod gpu;

@@ -7,6 +7,7 @@ use wgpu::{BufferBindingType, BufferUsages, Device, Queue, ShaderStages};
 use super::{Frame, bind_group, bind_group_layout, buffer_binding};
 use crate::GridPlane;
 use crate::buffer::ListBuffer;
+use crate::clusters::clusters;
 use crate::shadows::Shadows;
 
 const MIN_GRID_STEP: f32 = 1e-4;
@@ -19,7 +20,7 @@ struct FrameUniform {
     eye: Vec3,
     is_orthographic: u32,
     forward: Vec3,
-    light_count: u32,
+    gap: u32,
     half_right: Vec3,
     near: f32,
     half_up: Vec3,
@@ -62,6 +63,7 @@ pub(super) struct Inputs {
     lights: ListBuffer,
     atmosphere: ListBuffer,
     interiors: ListBuffer,
+    clusters: ListBuffer,
 }
 
 impl Inputs {
@@ -81,6 +83,7 @@ impl Inputs {
             (ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
             (ShaderStages::FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
             (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::FRAGMENT, storage),
         ];
         Self {
             layout: bind_group_layout(device, entries),
@@ -88,6 +91,7 @@ impl Inputs {
             uniform: ListBuffer::new(device, BufferUsages::UNIFORM),
             lights: ListBuffer::new(device, BufferUsages::STORAGE),
             atmosphere: ListBuffer::new(device, BufferUsages::UNIFORM),
+            clusters: ListBuffer::new(device, BufferUsages::STORAGE),
             interiors: ListBuffer::new(device, BufferUsages::STORAGE),
         }
     }
@@ -102,7 +106,7 @@ impl Inputs {
             eye: view.eye(),
             is_orthographic: view.is_orthographic().into(),
             forward: view.forward(),
-            light_count: frame.lights.len() as u32,
+            gap: 0,
             half_right: view.world_from_view.transform_vector3(Vec3::X * half.x),
             near,
             half_up: view.world_from_view.transform_vector3(Vec3::Y * half.y),
@@ -135,6 +139,7 @@ impl Inputs {
             + self.atmosphere.set(device, queue, &[atmosphere])
             + self.interiors.set(device, queue, &frame.mirror.interiors)
             + self.lights.set(device, queue, frame.lights)
+            + self.clusters.set(device, queue, &clusters(frame.lights, view, target.aspect()))
             + self.lines.set(device, queue, &lines.collect::<Vec<_>>())
     }
 
@@ -146,7 +151,8 @@ impl Inputs {
     ) -> wgpu::BindGroup {
         let buffers = [&self.uniform.buffer, instances, &self.lights.buffer];
         let resources = buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(shadows.resources());
-        let after = [&self.atmosphere, &self.interiors].map(|list| list.buffer.as_entire_binding());
+        let after =
+            [&self.atmosphere, &self.interiors, &self.clusters].map(|list| list.buffer.as_entire_binding());
         bind_group(device, &self.layout, resources.chain(after))
     }
 }

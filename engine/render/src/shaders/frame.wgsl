@@ -4,7 +4,6 @@ struct Frame {
     eye: vec3f,
     is_orthographic: u32,
     forward: vec3f,
-    light_count: u32,
     // From the middle of the picture to its edges; in perspective, one metre from the eye.
     half_right: vec3f,
     near: f32,

@@ -16,6 +16,25 @@ struct Light {
 
 @group(0) @binding(2) var<storage, read> lights: array<Light>;
 
+struct Clusters {
+    cells: vec3u,
+    words_per_cell: u32,
+    first_depth: f32,
+    slices_per_doubling: f32,
+    // For each cell, a bit for each light that may reach it.
+    words: array<u32>,
+}
+
+@group(0) @binding(8) var<storage, read> clusters: Clusters;
+
+fn cell_at(position: vec3f) -> u32 {
+    let clip = frame.clip_from_world * vec4f(position, 1.0);
+    let depth = dot(position - frame.eye, frame.forward) - clusters.first_depth;
+    let across = saturate(clip.xy / clip.w * 0.5 + 0.5) * vec2f(clusters.cells.xy);
+    let cell = min(vec3u(vec3f(across, log2(1.0 + max(depth, 0.0)) * clusters.slices_per_doubling)), clusters.cells - 1u);
+    return (cell.z * clusters.cells.y + cell.y) * clusters.cells.x + cell.x;
+}
+
 struct Surface {
     position: vec3f,
     normal: vec3f,
@@ -43,8 +62,18 @@ fn shade(surface: Surface, mesh_normal: vec3f, receives_shadows: bool) -> vec3f 
     let reflected = indoors.rgb + indoors.a * reflected_sky(mirrored.y, roughness);
     var sum = (diffuse * (1.0 - reflectance) * ambient + reflectance * reflected) * surface.occlusion;
 
-    for (var index = 0u; index < frame.light_count; index++) {
-        let light = lights[index];
+    let first_word = cell_at(surface.position) * clusters.words_per_cell;
+    var words_read = 0u;
+    var bits = 0u;
+    loop {
+        for (; bits == 0u && words_read < clusters.words_per_cell; words_read++) {
+            bits = clusters.words[first_word + words_read];
+        }
+        if bits == 0u {
+            break;
+        }
+        let light = lights[(words_read - 1u) * 32u + firstTrailingBit(bits)];
+        bits &= bits - 1u;
         var to_light = -light.direction;
         var strength = 1.0;
         if light.range > 0.0 {

@@ -1,3 +1,5 @@
+use diorama_render::View;
+use glam::Vec3;
 use serde_json::json;
 
 use crate::level::{Level, MIDDLE, difference};
@@ -51,4 +53,22 @@ fn three_hundred_lights_add_up_and_those_out_of_reach_are_skipped() {
     many.add(light(1.0, 100));
     assert!(difference(&one.picture(), &many.picture()) <= 1);
     assert_eq!(many.renderer.stats().lights_drawn, 300);
+}
+
+#[test]
+fn sorting_many_lights_into_cells_cuts_off_none_of_their_reach() {
+    let light = |intensity: f32, position: [f32; 3]| {
+        let light = json!({"intensity": intensity, "range": 0.8, "shadows": false});
+        json!({"Light": light, "Transform": {"position": position}})
+    };
+    let (mut few, mut many) = (wall(), wall());
+    for position in [[-0.7, 0.5, 0.3], [0.6, -0.2, 0.2], [0.1, -1.3, 0.3]] {
+        few.add(light(0.02, position));
+        many.add_all(None, vec![light(0.001, position); 20]);
+    }
+    let inside_a_light = View::look_at(Vec3::new(0.1, -1.5, 0.4), Vec3::ZERO);
+    for view in [few.view, View::look_at(Vec3::new(2.0, 1.0, 2.0), Vec3::ZERO), inside_a_light] {
+        (few.view, many.view) = (view, view);
+        assert!(difference(&few.picture(), &many.picture()) <= 1, "{view:?}");
+    }
 }
