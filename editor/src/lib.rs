@@ -21,6 +21,7 @@ mod preferences;
 mod session;
 mod start_menu;
 mod state_machine;
+mod system_font;
 mod tools;
 mod viewport;
 mod window;

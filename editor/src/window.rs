@@ -31,6 +31,7 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let graphics = creation.wgpu_render_state.clone().ok_or(diorama_render::NO_ADAPTER_ADVICE)?;
         has_started.set(true);
+        crate::system_font::add_when_found(creation.egui_ctx.clone());
         Ok(Box::new(Editor::new(&creation.egui_ctx, graphics, launch)))
     });
     let mut application = eframe::create_native("Diorama", options, create, &event_loop);

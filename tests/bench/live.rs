@@ -50,6 +50,13 @@ fn one_command(cubes: usize) -> Result<Duration> {
     )
 }
 
+/// As standard output is to the program that runs a batch.
+fn read_pipe() -> io::Result<io::PipeWriter> {
+    let (mut reader, writer) = io::pipe()?;
+    std::thread::spawn(move || io::copy(&mut reader, &mut io::sink()));
+    Ok(writer)
+}
+
 /// The editor draws its frames meanwhile.
 fn batch() -> Result<[Duration; 2]> {
     let grid = Grid::new(SMALL)?;
@@ -57,7 +64,7 @@ fn batch() -> Result<[Duration; 2]> {
     let requests: String = (0..EDITS).map(|turn| format!("{}\n", request(turn))).collect();
     medians(3, |_| {
         let mut workspace = grid.open()?;
-        let headless = time(|| Ok(rpc::serve(&mut workspace, requests.as_bytes(), io::sink(), |_| {})?))?;
+        let headless = time(|| Ok(rpc::serve(&mut workspace, requests.as_bytes(), read_pipe()?, |_| {})?))?;
         workspace.save_changed()?;
         drop(workspace);
         let (mut gui, input) = (grid.gui(), io::Cursor::new(requests.clone()));
@@ -65,7 +72,7 @@ fn batch() -> Result<[Duration; 2]> {
         let live = beside(
             &mut gui,
             |gui| gui.harness.step(),
-            || time(|| Ok(connect(&grid)?.relay(input, io::sink())?)),
+            || time(|| Ok(connect(&grid)?.relay(input, io::BufWriter::new(read_pipe()?))?)),
         )?;
         gui.press("Ctrl+S");
         Ok([live, headless])

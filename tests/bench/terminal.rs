@@ -24,11 +24,13 @@ fn ours(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn tmux(folder: &Path) -> Result<()> {
-    let (columns, rows, mut tmux) = (SIZE.columns.to_string(), SIZE.rows.to_string(), Command::new("tmux"));
+/// Each round has a server of its own, which ends with its one window.
+fn tmux(folder: &Path, round: usize) -> Result<()> {
+    let (socket, columns, rows) = (format!("socket{round}"), SIZE.columns.to_string(), SIZE.rows.to_string());
+    let mut tmux = Command::new("tmux");
     tmux.current_dir(folder).args([
         "-S",
-        "socket",
+        &socket,
         "-f",
         "/dev/null",
         "new-session",
@@ -38,11 +40,12 @@ fn tmux(folder: &Path) -> Result<()> {
         "-y",
         &rows,
     ]);
-    let status = tmux
-        .args(["cat output; tmux -S socket wait-for -S drained; sleep 1", ";", "wait-for", "drained"])
-        .status()?;
-    Command::new("tmux").current_dir(folder).args(["-S", "socket", "kill-server"]).status()?;
-    if status.success() { Ok(()) } else { Err("tmux failed".into()) }
+    tmux.arg(format!("cat output; tmux -S {socket} wait-for -S drained; sleep 1"));
+    if tmux.args([";", "wait-for", "drained"]).status()?.success() {
+        Ok(())
+    } else {
+        Err("tmux failed".into())
+    }
 }
 
 pub fn measure() -> Result<Vec<Figure>> {
@@ -55,6 +58,6 @@ pub fn measure() -> Result<Vec<Figure>> {
     }
     std::fs::write(folder.path().join("output"), output)?;
     let [measured] = medians(3, |_| Ok([time(|| ours(folder.path()))?]))?;
-    let baseline = medians(3, |_| Ok([time(|| tmux(folder.path()))?])).ok().map(|[median]| median);
+    let baseline = medians(3, |round| Ok([time(|| tmux(folder.path(), round))?])).ok().map(|[median]| median);
     Ok(vec![Figure { what: "Drain 50 MB in the terminal", measured, against: "tmux", baseline, target: 1.0 }])
 }

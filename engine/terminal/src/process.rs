@@ -17,6 +17,9 @@ use crate::{Emulator, Program, Size, session};
 /// Keys and pastes that may wait for a program which is not reading.
 const WAITING_INPUTS: usize = 4096;
 
+/// Chunks that have been read and not yet drawn. Past this, the program waits.
+const WAITING_OUTPUTS: usize = 64;
+
 /// Dropping it ends the program and all that it started.
 pub struct Terminal {
     shared: Arc<Shared>,
@@ -44,13 +47,25 @@ fn pty_size(size: Size) -> PtySize {
     PtySize { rows: size.rows.max(1), cols: size.columns.max(1), pixel_width: 0, pixel_height: 0 }
 }
 
+/// On a thread of its own, since reading a pseudo-terminal costs about as much as drawing what it gives.
+fn read_all(mut reader: impl Read, chunks: &SyncSender<Vec<u8>>) {
+    let mut buffer = vec![0; 1 << 14];
+    loop {
+        match reader.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Ok(count @ 1..) if chunks.send(buffer[..count].to_vec()).is_ok() => {}
+            _ => return,
+        }
+    }
+}
+
 impl Terminal {
     /// `wake` is called from another thread when there is something new to show.
     pub fn start(mut program: Program, size: Size, wake: impl Fn() + Send + 'static) -> io::Result<Terminal> {
         program.env("TERM", "xterm-256color");
         program.env("COLORTERM", "truecolor");
         let pair = native_pty_system().openpty(pty_size(size)).map_err(io::Error::other)?;
-        let mut reader = pair.master.try_clone_reader().map_err(io::Error::other)?;
+        let reader = pair.master.try_clone_reader().map_err(io::Error::other)?;
         let mut writer = pair.master.take_writer().map_err(io::Error::other)?;
         let child = pair.slave.spawn_command(program).map_err(io::Error::other)?;
 
@@ -62,15 +77,11 @@ impl Terminal {
             is_unseen: false.into(),
         });
         let (state, answers) = (shared.clone(), input.clone());
+        let (chunks, output) = sync_channel(WAITING_OUTPUTS);
+        std::thread::spawn(move || read_all(reader, &chunks));
         std::thread::spawn(move || {
-            let mut buffer = vec![0; 1 << 14];
-            loop {
-                let count = match reader.read(&mut buffer) {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    Ok(0) | Err(_) => break,
-                    Ok(count) => count,
-                };
-                let replies = state.lock().feed(&buffer[..count]);
+            for chunk in output {
+                let replies = state.lock().feed(&chunk);
                 if !replies.is_empty() {
                     answers.try_send(replies).ok();
                 }

@@ -10,6 +10,7 @@ mod settings;
 mod terminal;
 mod versions;
 mod viewport;
+mod wandering;
 mod whole_path;
 
 use diorama_tests::Gui;

@@ -67,6 +67,10 @@ fn a_command_typed_into_the_real_windows_terminal_makes_an_object_that_the_edito
         wait $!"#;
     project.write("../.bashrc", "touch ../started\n");
     let mut command = project.command("xvfb-run");
-    command.env("SHELL", "/bin/bash").env("HOME", project.outside("")).args(["-a", "sh", "-c", script]).arg(program("diorama"));
+    command
+        .env("SHELL", "/bin/bash")
+        .env("HOME", project.outside(""))
+        .args(["-a", "sh", "-c", script])
+        .arg(program("diorama"));
     assert_mentions(&Run::of(&mut command).succeeds().stdout, &["made\nundone"]);
 }

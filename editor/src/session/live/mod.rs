@@ -23,12 +23,12 @@ use self::subscriptions::Subscriptions;
 use super::Session;
 
 /// The least and the most time that requests get between two frames.
-const BUDGET: (Duration, Duration) = (Duration::from_millis(40), Duration::from_millis(500));
+const BUDGET: (Duration, Duration) = (Duration::from_millis(40), Duration::from_millis(320));
 
 pub struct Live {
     server: Option<Server>,
     subscriptions: Subscriptions,
-    served: Instant,
+    budget: Duration,
     /// A game that a client started waits for its steps until that client leaves.
     stepper: Option<Weak<()>>,
 }
@@ -48,12 +48,7 @@ impl Live {
                 let message = format!("Commands from a terminal cannot reach this editor: {error}");
                 workspace.log_mut().push(Event::new(Level::Warning, "editor.no_socket", message));
             });
-        Live {
-            server: server.ok(),
-            subscriptions: Subscriptions::default(),
-            served: Instant::now(),
-            stepper: None,
-        }
+        Live { server: server.ok(), subscriptions: Subscriptions::default(), budget: BUDGET.0, stepper: None }
     }
 }
 
@@ -67,14 +62,15 @@ impl Session {
         if self.live.stepper.take_if(|client| client.strong_count() == 0).is_some() {
             self.view.is_paused = false;
         }
-        // A long batch gets most of the time, however slow the frames are.
-        let budget = (self.live.served.elapsed() * 3).clamp(BUDGET.0, BUDGET.1);
+        let (budget, start) = (self.live.budget, Instant::now());
         let server = self.live.server.take();
         server.iter().for_each(|server| {
             server
                 .serve(budget, |connection, method, parameters| self.respond(connection, method, parameters))
         });
-        (self.live.server, self.live.served) = (server, Instant::now());
+        // The longer a batch goes on, the more of the time it gets.
+        let budget = if start.elapsed() > budget { BUDGET.1.min(budget * 2) } else { BUDGET.0 };
+        (self.live.server, self.live.budget) = (server, budget);
     }
 
     fn respond(&mut self, connection: &mut Connection, method: &str, mut parameters: Value) -> Result<Value> {

@@ -24,6 +24,8 @@ const MOST_CLIENTS: usize = 64;
 const WAITING_NOTIFICATIONS: usize = 256;
 /// How long a client's next request is waited for, so that one which asks and waits is not held to the frame rate.
 const LINGER: Duration = Duration::from_millis(2);
+/// The same, for a client that sends without waiting, and so surely has more.
+const LINGER_FOR_A_BATCH: Duration = Duration::from_millis(25);
 const FOLDER_PREFIX: &str = "diorama-editor-";
 
 type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -90,6 +92,7 @@ impl Server {
     ) {
         let (start, mut next) = (Instant::now(), self.turns.try_recv().ok());
         while let Some(mut turn) = next {
+            let linger = if turn.lines.len() > 16 { LINGER_FOR_A_BATCH } else { LINGER };
             while let Some(line) = turn.lines.pop_front() {
                 let (connection, mut failures) = (&mut turn.connection, 0);
                 rpc::answer_line(
@@ -107,7 +110,7 @@ impl Server {
             if start.elapsed() > budget {
                 return (self.wake)();
             }
-            next = self.turns.recv_timeout(LINGER).ok();
+            next = self.turns.recv_timeout(linger).ok();
         }
     }
 }
