@@ -21,7 +21,7 @@ fn add_sun(scene: &mut Scene) -> Result<()> {
     let rotation = Quat::from_rotation_arc(Vec3::NEG_Z, Vec3::new(1.0, -3.0, 2.0).normalize());
     let body = Body::named("Sun")
         .with_transform(Transform { rotation, ..Transform::default() })
-        .with(registry.value(Light { kind: LightKind::Directional, ..Light::default() }));
+        .with(registry.value(Light { kind: LightKind::Directional, shadows: false, ..Light::default() }));
     let sun = Record { id: scene.new_id(), parent: None, order: Default::default(), body };
     scene.apply(&Edit::insert(&registry, &[sun]))?;
     Ok(())

@@ -136,7 +136,7 @@ impl Tab {
         let note = match exit_code {
             Some(code) => tr!("Ended with code {code}", code = code),
             None if back > 0 => tr!("{count} lines back", count = back),
-            None if response.has_focus() => {
+            None if response.has_focus() && !self.has_been_typed_in => {
                 tr!("{keys} leaves", keys = cx.preferences.keymap.label("terminal"))
             }
             None => return editor,
