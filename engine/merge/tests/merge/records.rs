@@ -18,11 +18,13 @@ fn the_stored_form_of_each_kind_is_fixed() {
         let transform = json!({ "position": [1, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1] });
         json!({ "crate": { "parent": parent, "order": "a0", "Transform": transform } })
     };
+    // A whole component is recorded with every field, so with those that it gains later too.
+    let light = json!({ "kind": "point", "color": [1, 1, 1, 1], "intensity": 1, "range": 5, "cone_degrees": 60, "cone_fade": 0.2 });
     let expected = json!({
         "crate:place": { "kind": "place", "object": "crate", "name": "/Crate", "base": place("room"), "theirs": place("tower") },
         "lamp:Light": {
             "kind": "field", "object": "lamp", "name": "/Room/Lamp", "field": ["Light"],
-            "base": { "kind": "point", "color": [1, 1, 1, 1], "intensity": 1, "range": 5, "cone_degrees": 60, "cone_fade": 0.2 },
+            "base": patched(&registry().named("Light").unwrap().defaults, &light),
         },
         "yard:objects": {
             "kind": "objects", "object": "yard", "name": "/Yard",
