@@ -49,6 +49,8 @@ pub struct Emulator {
     /// The text's and the background's, for programs that ask.
     pub colors: [[u8; 3]; 2],
     modes: Modes,
+    /// Whether the first screen, and the alternate one, may scroll only in part.
+    has_region: [bool; 2],
     /// The escape sequence that has begun, or the first bytes of a character while a mode is on.
     pending: Vec<u8>,
     replies: Vec<u8>,
@@ -61,6 +63,7 @@ impl Emulator {
             parser: Parser::new_with_callbacks(rows, columns, SCROLLBACK_LINES, Title::default()),
             colors: [[255; 3], [0; 3]],
             modes: Modes::default(),
+            has_region: [false; 2],
             pending: Vec::new(),
             replies: Vec::new(),
         }
@@ -107,6 +110,11 @@ impl Emulator {
             }
         }
         std::mem::take(&mut self.replies)
+    }
+
+    /// Whether text now does no more than fill lines and scroll the whole screen.
+    pub(crate) fn only_scrolls(&self) -> bool {
+        self.pending.is_empty() && !self.has_region[usize::from(self.screen().alternate_screen())]
     }
 
     fn draws_lines(&self) -> bool {
@@ -192,6 +200,10 @@ impl Emulator {
                 let channels =
                     self.colors[usize::from(*which == b'1')].map(|value| format!("{value:02x}{value:02x}"));
                 reply(&format!("\x1b]1{};rgb:{}\x1b\\", char::from(*which), channels.join("/")));
+            }
+            [b'[', rows @ .., b'r'] if !rows.starts_with(b"?") => {
+                self.has_region[usize::from(self.parser.screen().alternate_screen())] = !rows.is_empty();
+                return false;
             }
             b"c" | b"[!p" => {
                 self.modes = Modes::default();

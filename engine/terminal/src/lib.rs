@@ -1,6 +1,7 @@
 //! A program on a pseudo-terminal, and the screen that it draws on. Nothing here knows egui.
 
 mod emulator;
+mod flood;
 mod history;
 pub mod input;
 mod links;

@@ -18,7 +18,8 @@ use crate::{Emulator, Program, Size, session};
 const WAITING_INPUTS: usize = 4096;
 
 /// Chunks that have been read and not yet drawn. Past this, the program waits.
-const WAITING_OUTPUTS: usize = 64;
+const WAITING_OUTPUTS: usize = 2048;
+const CHUNK_BYTES: usize = 4096;
 
 /// Dropping it ends the program and all that it started.
 pub struct Terminal {
@@ -49,7 +50,7 @@ fn pty_size(size: Size) -> PtySize {
 
 /// On a thread of its own, since reading a pseudo-terminal costs about as much as drawing what it gives.
 fn read_all(mut reader: impl Read, chunks: &SyncSender<Vec<u8>>) {
-    let mut buffer = vec![0; 1 << 14];
+    let mut buffer = vec![0; CHUNK_BYTES];
     loop {
         match reader.read(&mut buffer) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -77,16 +78,21 @@ impl Terminal {
             is_unseen: false.into(),
         });
         let (state, answers) = (shared.clone(), input.clone());
-        let (chunks, output) = sync_channel(WAITING_OUTPUTS);
+        let (chunks, output) = sync_channel::<Vec<u8>>(WAITING_OUTPUTS);
         std::thread::spawn(move || read_all(reader, &chunks));
         std::thread::spawn(move || {
-            for chunk in output {
-                let replies = state.lock().feed(&chunk);
-                if !replies.is_empty() {
-                    answers.try_send(replies).ok();
-                }
-                if !state.is_unseen.swap(true, Ordering::AcqRel) {
-                    wake();
+            while let Ok(mut backlog) = output.recv() {
+                output.try_iter().take(WAITING_OUTPUTS).for_each(|chunk| backlog.extend(chunk));
+                let rest = state.lock().skim(&backlog);
+                // In slices, so that a frame never waits long for the screen.
+                for slice in rest.chunks(CHUNK_BYTES) {
+                    let replies = state.lock().feed(slice);
+                    if !replies.is_empty() {
+                        answers.try_send(replies).ok();
+                    }
+                    if !state.is_unseen.swap(true, Ordering::AcqRel) {
+                        wake();
+                    }
                 }
             }
             state.is_drained.store(true, Ordering::Release);

@@ -108,6 +108,31 @@ fn scrollback_and_sequences_are_bounded() {
 }
 
 #[test]
+fn skimming_a_flood_leaves_the_same_screen_and_scrollback_as_drawing_all_of_it() {
+    let lines =
+        |count: usize| (0..count).map(|line| format!("\x1b[3{}m{line} あ\r\n", line % 8)).collect::<String>();
+    let flood = format!("\x1b[1mhalf a line{}", lines(SCROLLBACK_LINES + 900));
+    let cases = [
+        ("old\r\nscreen\x1b[H", flood.clone(), true),
+        ("\x1b[?1049h", flood.clone(), true),
+        ("\x1b[2;3r", flood.clone(), false),
+        ("", format!("\x1b]0;title\x07{flood}"), false),
+        ("", lines(SCROLLBACK_LINES), false),
+    ];
+    for (before, flood, is_cut) in cases {
+        let (mut whole, mut skimmed) = (showing(4, 9, &format!("{before}{flood}")), showing(4, 9, before));
+        let rest = skimmed.skim(flood.as_bytes());
+        assert_eq!(rest.len() < flood.len(), is_cut, "{before:?}");
+        skimmed.feed(rest);
+        for top in [usize::MAX, 0] {
+            whole.scroll_to(top);
+            skimmed.scroll_to(top);
+            assert_eq!(skimmed.screen().state_formatted(), whole.screen().state_formatted(), "{before:?}");
+        }
+    }
+}
+
+#[test]
 fn scrollback_is_searched_and_copied_with_wrapped_lines_whole() {
     let mut emulator = showing(2, 6, "Error\r\nwrapped あ!\r\nan error\r\nend\r\n");
     let at = |line, column| Place { line, column };
