@@ -50,6 +50,15 @@ pub fn pick_folder(egui: &egui::Context, title: &str) -> Picking {
     wait(egui, async { dialog.await.map(|folder| [folder]) })
 }
 
+/// Once the dialog has closed, puts the path that was chosen into a text field, or says why there was no dialog.
+pub fn fill_from(picking: &mut Option<Picking>, field: &mut String, problem: &mut Option<String>) {
+    match Pending::take(picking) {
+        Some(Ok(paths)) => paths.iter().for_each(|path| *field = path.to_string_lossy().into()),
+        Some(Err(advice)) => *problem = Some(advice),
+        None => {}
+    }
+}
+
 /// Opens a file or folder with the system's program for it.
 pub fn open(path: &Path) -> Result<(), String> {
     open::that_detached(path).map_err(|error| cannot_open(path, &error))

@@ -21,6 +21,16 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// With the target that it costs less than two of its baseline.
+    pub fn under_twice(
+        what: &'static str,
+        measured: Duration,
+        against: &'static str,
+        baseline: Duration,
+    ) -> Figure {
+        Figure { what, measured, against, baseline: Some(baseline), target: 2.0 }
+    }
+
     pub fn heading() -> String {
         row(["Workload", "Measured", "Against", "Baseline", "Ratio", "Target", ""])
     }

@@ -48,15 +48,8 @@ pub fn measure() -> Result<Vec<Figure>> {
     let [objects, few_objects] = scrolling([&mut outliner(&large), &mut outliner(&small)])?;
     let [full, sparse] = [Grid::new(100)?, Grid::new(100)?];
     let [files, few_files] = scrolling([&mut explorer(&full, 10_000)?, &mut explorer(&sparse, 100)?])?;
-    let figure = |what, measured, against, baseline| Figure {
-        what,
-        measured,
-        against,
-        baseline: Some(baseline),
-        target: 2.0,
-    };
     Ok(vec![
-        figure("Interface frame, 100,000 rows open", objects, "1,000 rows", few_objects),
-        figure("Interface frame, 10,000 files", files, "100 files", few_files),
+        Figure::under_twice("Interface frame, 100,000 rows open", objects, "1,000 rows", few_objects),
+        Figure::under_twice("Interface frame, 10,000 files", files, "100 files", few_files),
     ])
 }

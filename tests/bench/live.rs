@@ -81,15 +81,8 @@ fn batch() -> Result<[Duration; 2]> {
 
 pub fn measure() -> Result<Vec<Figure>> {
     let ([live, headless], large, small) = (batch()?, one_command(LARGE)?, one_command(100)?);
-    let figure = |what, measured, against, baseline| Figure {
-        what,
-        measured,
-        against,
-        baseline: Some(baseline),
-        target: 2.0,
-    };
     Ok(vec![
-        figure("50,000 edits through the socket", live, "with no editor", headless),
-        figure("A live command at 100,000", large, "at 100 objects", small),
+        Figure::under_twice("50,000 edits through the socket", live, "with no editor", headless),
+        Figure::under_twice("A live command at 100,000", large, "at 100 objects", small),
     ])
 }

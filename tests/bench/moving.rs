@@ -78,7 +78,7 @@ pub fn measure() -> Result<Vec<Figure>> {
     let figure = |(what, edit)| {
         let [measured, baseline] =
             medians(51, |_| Ok([large.mean_edit(&gpu, edit)?, small.mean_edit(&gpu, edit)?]))?;
-        Ok(Figure { what, measured, against: "one of 1,000", baseline: Some(baseline), target: 2.0 })
+        Ok(Figure::under_twice(what, measured, "one of 1,000", baseline))
     };
     edits.into_iter().map(figure).collect()
 }

@@ -1,11 +1,10 @@
 //! What a save writes, and what happens when the file has changed under it.
 
-use std::{fs, sync::mpsc, time::Duration};
+use std::{fs, sync::mpsc};
 
-use diorama_workspace::Workspace;
 use serde_json::json;
 
-use crate::support::{Client, MAIN, Sandbox, assert_mentions, files_under};
+use crate::support::{Client, MAIN, Sandbox, assert_mentions, files_under, poll_until};
 
 #[test]
 fn opening_and_saving_gives_identical_bytes_for_every_template() {
@@ -92,17 +91,6 @@ fn a_batch_sees_a_change_on_disk_at_its_next_request() {
     project.replace_in(MAIN, "Sun", "Moon");
     batch.finish().succeeds();
     assert_eq!(project.batch().names(), ["Moon", "Camera", "Ground", "Crate", "Mine"]);
-}
-
-/// Does what the editor's loop does. The time limit only turns a hang into a failure.
-fn poll_until(editor: &mut Workspace, woken: &mpsc::Receiver<()>, is_done: impl Fn(&mut Workspace) -> bool) {
-    loop {
-        match editor.poll_disk() {
-            Some(delay) => std::thread::sleep(delay),
-            None if is_done(editor) => return,
-            None => woken.recv_timeout(Duration::from_secs(60)).expect("the watcher should wake the editor"),
-        }
-    }
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub fn menu() -> Menu {
         .when(|cx| is_editing(cx) && selected_instance(cx).is_some()),
         action("unpack_prefab", "Unpack prefab", icons::LINK_BREAK, |cx| {
             let instances =
-                cx.view.selection.handles().iter().filter_map(|&object| instance_around(cx, object));
+                cx.view.selection.handles().iter().filter_map(|&object| cx.instance_around(object));
             let ids: std::collections::BTreeSet<_> =
                 instances.map(|instance| cx.scene.id(instance)).collect();
             cx.edit(
@@ -155,12 +155,8 @@ fn has_parts(cx: &Context<'_>) -> bool {
         .is_some_and(|it| it.nodes.len() > 1)
 }
 
-fn instance_around(cx: &Context<'_>, object: Handle) -> Option<Handle> {
-    cx.scene.instance_of(object).or(cx.scene.link(object).map(|_| object))
-}
-
 fn selected_instance(cx: &Context<'_>) -> Option<Handle> {
-    instance_around(cx, cx.view.selection.active()?)
+    cx.instance_around(cx.view.selection.active()?)
 }
 
 fn create_prefab(cx: &mut Context<'_>) {

@@ -13,17 +13,15 @@ pub struct Listed {
     pub name: &'static str,
     pub parameters: &'static Field,
     pub schema: fn() -> Value,
-    pub needs_editor: bool,
 }
 
 /// In order of name.
 pub fn commands() -> Vec<Listed> {
-    fn listed<Host>(spec: &'static CommandSpec<Host>, needs_editor: bool) -> Listed {
-        Listed { name: spec.name, parameters: spec.parameters(), schema: spec.schema, needs_editor }
+    fn listed<Host>(spec: &'static CommandSpec<Host>) -> Listed {
+        Listed { name: spec.name, parameters: spec.parameters(), schema: spec.schema }
     }
-    let of_project = diorama_workspace::commands::table().specs().map(|spec| listed(spec, false));
-    let mut all: Vec<Listed> =
-        of_project.chain(live_commands().specs().map(|spec| listed(spec, true))).collect();
+    let of_project = diorama_workspace::commands::table().specs().map(listed);
+    let mut all: Vec<Listed> = of_project.chain(live_commands().specs().map(listed)).collect();
     all.sort_by_key(|command| command.name);
     all
 }

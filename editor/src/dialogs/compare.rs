@@ -6,7 +6,6 @@ use super::Dialog;
 use crate::{
     design::*,
     desktop::{self, Picking},
-    jobs::Pending,
     language::tr,
     session::{Context, Request},
 };
@@ -48,11 +47,7 @@ impl CompareWith {
     }
 
     fn choose_file(&mut self, ui: &mut Ui) {
-        match Pending::take(&mut self.picking) {
-            Some(Ok(files)) => files.iter().for_each(|file| self.file = file.to_string_lossy().into()),
-            Some(Err(advice)) => self.problem = Some(advice),
-            None => {}
-        }
+        desktop::fill_from(&mut self.picking, &mut self.file, &mut self.problem);
         if path_field(ui, &tr!("Scene file"), &mut self.file) {
             self.picking = Some(desktop::pick_file(ui, &self.title()));
         }

@@ -6,7 +6,6 @@ use super::Dialog;
 use crate::{
     design::*,
     desktop::{self, Picking},
-    jobs::Pending,
     language::tr,
     session::{Context, Request},
 };
@@ -35,13 +34,7 @@ impl Dialog for Export {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) -> bool {
-        match Pending::take(&mut self.picking) {
-            Some(Ok(folders)) => {
-                folders.iter().for_each(|folder| self.folder = folder.to_string_lossy().into())
-            }
-            Some(Err(advice)) => self.problem = Some(advice),
-            None => {}
-        }
+        desktop::fill_from(&mut self.picking, &mut self.folder, &mut self.problem);
         let scene = &cx.workspace.project().settings.main_scene;
         ui.label(tr!(
             "The game starts in {scene}, and needs neither the editor nor the project.",

@@ -105,6 +105,11 @@ impl Context<'_> {
         window.width as f32 / window.height.max(1) as f32
     }
 
+    /// The prefab instance that the object is, or is part of.
+    pub fn instance_around(&self, object: Handle) -> Option<Handle> {
+        self.scene.instance_of(object).or(self.scene.link(object).map(|_| object))
+    }
+
     /// The selection, as commands take it.
     pub fn selected(&self) -> Vec<ObjectName> {
         self.view.selection.handles().iter().map(|&object| self.name_of(object)).collect()

@@ -13,7 +13,6 @@ use egui::{Id, Modal, Ui};
 use crate::{
     design::*,
     desktop::{self, Picking},
-    jobs::Pending,
     language::{tr, translate},
 };
 
@@ -112,13 +111,7 @@ impl NewProject {
     }
 
     fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        match Pending::take(&mut self.picking) {
-            Some(Ok(folders)) => {
-                folders.iter().for_each(|folder| self.place = folder.to_string_lossy().into())
-            }
-            Some(Err(advice)) => self.problem = Some(advice),
-            None => {}
-        }
+        desktop::fill_from(&mut self.picking, &mut self.place, &mut self.problem);
         keep_focus(&labelled_field(ui, &tr!("Name"), &mut self.name));
         if path_field(ui, &tr!("Inside the folder"), &mut self.place) {
             self.picking = Some(desktop::pick_folder(ui, &tr!("New project")));

@@ -1,12 +1,12 @@
 //! Files that other programs move and change.
 
-use std::{fs, sync::mpsc, time::Duration};
+use std::{fs, sync::mpsc};
 
 use diorama_workspace::Workspace;
 use serde_json::json;
 
 use super::{IMAGE, MATERIAL, MODEL, OTHER, assert_sound, contents, furnished, png};
-use crate::support::{Client, MAIN, Sandbox};
+use crate::support::{Client, MAIN, Sandbox, poll_until};
 
 fn rename(project: &Sandbox, from: &str, to: &str) {
     fs::create_dir_all(project.root.join(to).parent().unwrap()).unwrap();
@@ -57,17 +57,6 @@ fn with_several_matches_or_none_nothing_is_guessed() {
     batch.call("asset.repair", json!({"path": IMAGE, "with": "b/skin.png"}));
     batch.call("asset.repair", json!({"path": MATERIAL, "with": "silk.material.json"}));
     assert_sound(&mut batch);
-}
-
-/// Does what the editor's loop does. The time limit only turns a hang into a failure.
-fn poll_until(editor: &mut Workspace, woken: &mpsc::Receiver<()>, is_done: impl Fn(&mut Workspace) -> bool) {
-    loop {
-        match editor.poll_disk() {
-            Some(delay) => std::thread::sleep(delay),
-            None if is_done(editor) => return,
-            None => woken.recv_timeout(Duration::from_secs(60)).expect("the watcher should wake the editor"),
-        }
-    }
 }
 
 #[test]

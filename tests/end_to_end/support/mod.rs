@@ -4,10 +4,15 @@ mod batch;
 mod client;
 mod sandbox;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc,
+    time::Duration,
+};
 
 pub use batch::Batch;
 pub use client::{Client, assert_near};
+use diorama_workspace::Workspace;
 pub use sandbox::{MAIN, Run, Sandbox};
 
 pub fn repository() -> PathBuf {
@@ -46,5 +51,20 @@ pub fn files_under(folder: &Path) -> Vec<String> {
 pub fn assert_mentions(text: &str, fragments: &[&str]) {
     for fragment in fragments {
         assert!(text.contains(fragment), "expected \"{fragment}\" in:\n{text}");
+    }
+}
+
+/// Does what the editor's loop does. The time limit only turns a hang into a failure.
+pub fn poll_until(
+    editor: &mut Workspace,
+    woken: &mpsc::Receiver<()>,
+    is_done: impl Fn(&mut Workspace) -> bool,
+) {
+    loop {
+        match editor.poll_disk() {
+            Some(delay) => std::thread::sleep(delay),
+            None if is_done(editor) => return,
+            None => woken.recv_timeout(Duration::from_secs(60)).expect("the watcher should wake the editor"),
+        }
     }
 }

@@ -11,7 +11,7 @@ const LISTED: usize = 50;
 
 fn instance(cx: &Context<'_>) -> Option<Handle> {
     let &[object] = cx.view.selection.handles() else { return None };
-    cx.scene.instance_of(object).or(cx.scene.link(object).map(|_| object))
+    cx.instance_around(object)
 }
 
 pub fn differences(cx: &Context<'_>) -> Vec<Difference> {
