@@ -42,8 +42,8 @@ fn capacity(format: ImageFormat, bytes: usize) -> u64 {
     }
 }
 
-/// `is_color` says whether floating-point values are light, to be stored as sRGB, or else data.
-fn decode(bytes: &[u8], is_color: bool) -> Result<RgbaImage, AssetError> {
+/// With the channels and the precision of the file.
+pub(crate) fn decode_as_stored(bytes: &[u8]) -> Result<DynamicImage, AssetError> {
     let format = format_of(bytes).ok_or_else(|| {
         AssetError::Unsupported("it is not a PNG, JPEG, TGA, BMP, WebP, HDR or EXR image".into())
     })?;
@@ -64,7 +64,12 @@ fn decode(bytes: &[u8], is_color: bool) -> Result<RgbaImage, AssetError> {
             bytes.len()
         )));
     }
-    Ok(match unwinding(|| reader().decode())? {
+    unwinding(|| reader().decode())
+}
+
+/// `is_color` says whether floating-point values are light, to be stored as sRGB, or else data.
+fn decode(bytes: &[u8], is_color: bool) -> Result<RgbaImage, AssetError> {
+    Ok(match decode_as_stored(bytes)? {
         light @ (DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) if is_color => {
             let light = light.into_rgba32f();
             RgbaImage::from_fn(light.width(), light.height(), |x, y| {

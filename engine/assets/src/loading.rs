@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 use crate::gltf::{self, Files};
 use crate::settings::{self, Filtering};
-use crate::{AssetError, CONVERTED_SUFFIX, ModelAsset, convert, formats};
+use crate::{AssetError, CONVERTED_SUFFIX, Detail, ModelAsset, convert, formats};
 
 pub(crate) fn load(path: &str, files: &mut Files) -> Result<ModelAsset, AssetError> {
     let (glb, converted_from) = read_as_gltf(path, files)?;
@@ -29,6 +29,7 @@ pub(crate) fn load(path: &str, files: &mut Files) -> Result<ModelAsset, AssetErr
     }
     Ok(ModelAsset {
         collider: settings.collider,
+        detail: if settings.levels_of_detail { Detail::of(&model) } else { Detail::default() },
         converted_from,
         files: files.read.clone(),
         warnings: files.notices.iter().map(|notice| notice.message.clone()).collect(),

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use diorama_scene::{AssetRef, json};
 use glam::{Affine2, Vec3, Vec4};
 use image::RgbaImage;
 
@@ -21,6 +22,14 @@ pub struct SurfaceMaterial {
     pub normal_map: Option<Texture>,
     pub occlusion_map: Option<Texture>,
     pub emissive_map: Option<Texture>,
+    pub shader: Option<SurfaceShader>,
+}
+
+/// A project's `.wgsl` file, with values for its parameters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SurfaceShader {
+    pub source: AssetRef,
+    pub parameters: json::Object,
 }
 
 /// The matte light grey of the built-in shapes.
@@ -41,6 +50,7 @@ impl Default for SurfaceMaterial {
             normal_map: None,
             occlusion_map: None,
             emissive_map: None,
+            shader: None,
         }
     }
 }

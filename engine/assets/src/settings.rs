@@ -36,6 +36,8 @@ pub struct ImportSettings {
     pub filtering: Filtering,
     /// The collider that the model is placed with.
     pub collider: GeneratedCollider,
+    /// Whether it is drawn with fewer triangles when it is small on the screen.
+    pub levels_of_detail: bool,
     /// Where the files that it names are, by that name. Each is a path from the asset's folder.
     #[schemars(skip)]
     pub files: BTreeMap<String, String>,
@@ -95,6 +97,7 @@ impl Default for ImportSettings {
             pivot: Pivot::Origin,
             filtering: Filtering::Auto,
             collider: GeneratedCollider::None,
+            levels_of_detail: true,
             files: BTreeMap::new(),
             unknown: Map::new(),
         }

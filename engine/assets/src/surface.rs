@@ -1,5 +1,8 @@
 //! What can be laid on a model in place of its own material: a material file, or a plain image.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use diorama_scene::{AssetRef, Color, json};
 use glam::{Affine2, Vec2, Vec3};
 use schemars::JsonSchema;
@@ -7,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::gltf::Files;
 use crate::{
-    AlphaMode, AssetError, ModelAsset, Region, Sampler, SurfaceMaterial, Texture, builtin, paths, versioned,
+    AlphaMode, AssetError, ModelAsset, Region, Sampler, SurfaceMaterial, SurfaceShader, Texture, builtin, paths, versioned,
 };
 
 pub const MATERIAL_SUFFIX: &str = ".material.json";
@@ -33,14 +36,23 @@ pub struct MaterialFile {
     pub metallic_roughness_map: Option<AssetRef>,
     /// An image of its bumps, whose green points up.
     pub normal_map: Option<AssetRef>,
+    /// How deep the bumps look.
+    #[schemars(range(min = -4, max = 4))]
+    pub normal_strength: f32,
     /// An image whose red says how much of the surrounding light reaches each point.
     pub occlusion_map: Option<AssetRef>,
     /// The colour that it glows with, whatever the light.
     pub emissive: Color,
+    /// Multiplies the glow. Above 1, it feeds the bloom effect.
+    #[schemars(range(min = 0, max = 10_000))]
+    pub emissive_strength: f32,
     /// An image of where it glows.
     pub emissive_map: Option<AssetRef>,
     /// What alpha does.
     pub alpha_mode: Transparency,
+    /// The alpha below which a mask cuts a hole.
+    #[schemars(range(min = 0, max = 1), extend("when" = {"alpha_mode": ["mask"]}))]
+    pub alpha_cutoff: f32,
     /// Whether it shows from behind too.
     pub double_sided: bool,
     /// Whether it shows its colours as they are, with no light or shade.
@@ -48,6 +60,14 @@ pub struct MaterialFile {
     /// How many times the maps repeat, across and down.
     #[schemars(with = "[f32; 2]")]
     pub tiling: Vec2,
+    /// Slides the maps, in whole images.
+    #[schemars(with = "[f32; 2]")]
+    pub offset: Vec2,
+    /// A surface shader that changes what the fields above give.
+    #[schemars(extend("suffixes" = [".wgsl"]))]
+    pub shader: Option<AssetRef>,
+    /// Values for the parameters that the shader declares.
+    pub parameters: json::Object,
     /// What a later version wrote, kept as it is.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -59,7 +79,7 @@ pub struct MaterialFile {
 pub enum Transparency {
     /// Nothing.
     Opaque,
-    /// Cuts holes where it is below a half, as for leaves.
+    /// Cuts holes where it is low, as for leaves.
     Mask,
     /// Lets what is behind show through, as for glass.
     Blend,
@@ -80,7 +100,13 @@ impl Default for MaterialFile {
             alpha_mode: Transparency::Opaque,
             double_sided: false,
             unlit: false,
+            normal_strength: 1.0,
+            emissive_strength: 1.0,
+            alpha_cutoff: 0.5,
             tiling: Vec2::ONE,
+            offset: Vec2::ZERO,
+            shader: None,
+            parameters: json::Object::new(),
             unknown: json::Object::new(),
         }
     }
@@ -97,9 +123,20 @@ impl MaterialFile {
     }
 }
 
+/// The materials that need no file, by their `builtin:` names.
+pub fn material_presets() -> &'static BTreeMap<String, MaterialFile> {
+    static PRESETS: LazyLock<BTreeMap<String, MaterialFile>> =
+        LazyLock::new(|| json::parse(include_str!("presets.json")).expect("the presets are valid"));
+    &PRESETS
+}
+
 /// A model with one region and no parts. One that cannot be loaded is chequered, and has a warning.
 pub(crate) fn load(path: &str, files: &mut Files) -> ModelAsset {
-    let material = if path.ends_with(MATERIAL_SUFFIX) { of_file(path, files) } else { of_image(path, files) };
+    let material = match material_presets().get(path) {
+        Some(preset) => Ok(of_fields(preset, files)),
+        None if path.ends_with(MATERIAL_SUFFIX) => of_file(path, files),
+        None => of_image(path, files),
+    };
     let material = material.unwrap_or_else(|cause| {
         files.warn(path, format!("Cannot load the material {path}: {cause}. {}", cause.advice()));
         SurfaceMaterial { base_color_map: Some(builtin::chequer()), ..plain() }
@@ -116,7 +153,7 @@ fn plain() -> SurfaceMaterial {
 }
 
 fn of_image(path: &str, files: &mut Files) -> Result<SurfaceMaterial, AssetError> {
-    let map = texture(path, true, Vec2::ONE, files)?;
+    let map = texture(path, true, Affine2::IDENTITY, files)?;
     let has_holes = map.image.pixels().any(|pixel| pixel[3] < 128);
     let alpha_mode = if has_holes { AlphaMode::Mask { cutoff: 0.5 } } else { AlphaMode::Opaque };
     Ok(SurfaceMaterial { base_color_map: Some(map), alpha_mode, ..plain() })
@@ -124,21 +161,28 @@ fn of_image(path: &str, files: &mut Files) -> Result<SurfaceMaterial, AssetError
 
 fn of_file(path: &str, files: &mut Files) -> Result<SurfaceMaterial, AssetError> {
     let file = MaterialFile::parse(&files.read(&paths::normalize(path).ok_or(AssetError::Outside)?)?)?;
+    Ok(of_fields(&file, files))
+}
+
+fn of_fields(file: &MaterialFile, files: &mut Files) -> SurfaceMaterial {
+    let image_from_uv = Affine2::from_translation(file.offset) * Affine2::from_scale(file.tiling);
     let mut map = |path: &Option<AssetRef>, is_color| {
         let path = path.as_ref()?.as_str();
         let warn = |cause: AssetError| format!("Cannot load the texture {path}: {cause}. {}", cause.advice());
-        texture(path, is_color, file.tiling, files).map_err(|cause| files.warn(path, warn(cause))).ok()
+        texture(path, is_color, image_from_uv, files).map_err(|cause| files.warn(path, warn(cause))).ok()
     };
     let emissive_map = map(&file.emissive_map, true);
     let has_lost_glow = file.emissive_map.is_some() && emissive_map.is_none();
-    Ok(SurfaceMaterial {
+    let glow = if has_lost_glow { 0.0 } else { file.emissive_strength.clamp(0.0, 1e4) };
+    SurfaceMaterial {
         base_color: file.base_color.to_linear().into(),
         metallic: file.metallic.clamp(0.0, 1.0),
         roughness: file.roughness.clamp(0.0, 1.0),
-        emissive: if has_lost_glow { Vec3::ZERO } else { Vec3::from_slice(&file.emissive.to_linear()) },
+        emissive: Vec3::from_slice(&file.emissive.to_linear()) * glow,
+        normal_scale: file.normal_strength,
         alpha_mode: match file.alpha_mode {
             Transparency::Opaque => AlphaMode::Opaque,
-            Transparency::Mask => AlphaMode::Mask { cutoff: 0.5 },
+            Transparency::Mask => AlphaMode::Mask { cutoff: file.alpha_cutoff },
             Transparency::Blend => AlphaMode::Blend,
         },
         double_sided: file.double_sided,
@@ -149,13 +193,14 @@ fn of_file(path: &str, files: &mut Files) -> Result<SurfaceMaterial, AssetError>
         normal_map: map(&file.normal_map, false),
         occlusion_map: map(&file.occlusion_map, false),
         emissive_map,
+        shader: file.shader.clone().map(|source| SurfaceShader { source, parameters: file.parameters.clone() }),
         ..plain()
-    })
+    }
 }
 
-fn texture(path: &str, is_color: bool, tiling: Vec2, files: &mut Files) -> Result<Texture, AssetError> {
+fn texture(path: &str, is_color: bool, image_from_uv: Affine2, files: &mut Files) -> Result<Texture, AssetError> {
     let path = paths::normalize(path).ok_or(AssetError::Outside)?;
     let image = files.image(&path, is_color)?;
     let sampler = files.settings(&path).filtering.apply(Sampler::default());
-    Ok(Texture { image, sampler, uses_second_uvs: false, image_from_uv: Affine2::from_scale(tiling) })
+    Ok(Texture { image, sampler, uses_second_uvs: false, image_from_uv })
 }

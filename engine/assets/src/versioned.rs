@@ -8,7 +8,7 @@ use crate::AssetError;
 const VERSION: u64 = 1;
 
 /// `unknown` gives the value's flattened map of other keys, where the header lands.
-pub(crate) fn parse<T: DeserializeOwned>(
+pub fn parse<T: DeserializeOwned>(
     bytes: &[u8],
     format: &str,
     unknown: impl FnOnce(&mut T) -> &mut json::Object,
@@ -32,7 +32,7 @@ fn fields(value: &impl Serialize) -> json::Object {
     json::to_value(value).as_object().cloned().unwrap_or_default()
 }
 
-pub(crate) fn to_text<T: Serialize + Default>(value: &T, format: &str) -> String {
+pub fn to_text<T: Serialize + Default>(value: &T, format: &str) -> String {
     let (mut members, defaults) = (fields(value), fields(&T::default()));
     members.retain(|key, value| defaults.get(key) != Some(value));
     let header = [("format".into(), format.into()), ("version".into(), VERSION.into())];

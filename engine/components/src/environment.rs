@@ -1,4 +1,4 @@
-use diorama_scene::Color;
+use diorama_scene::{AssetRef, Color};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,26 +14,39 @@ pub struct Environment {
     /// What is behind everything, and lights the scene from all around.
     pub sky: SkyKind,
     /// The colour overhead, or of the whole of a plain sky.
+    #[schemars(extend("when" = {"sky": ["plain", "gradient"]}))]
     pub sky_color: Color,
     /// A gradient's colour at the horizon.
+    #[schemars(extend("when" = {"sky": ["gradient"]}))]
     pub horizon_color: Color,
     /// A gradient's colour below the horizon.
+    #[schemars(extend("when" = {"sky": ["gradient"]}))]
     pub ground_color: Color,
+    /// An equirectangular image, whose middle is towards −Z.
+    #[schemars(extend("when" = {"sky": ["image"]}))]
+    pub sky_image: Option<AssetRef>,
+    /// The six square images of a cube, seen from inside.
+    #[schemars(extend("when" = {"sky": ["faces"]}))]
+    pub sky_faces: SkyFaces,
+    /// Turns the sky's images about Y.
+    #[schemars(range(min = -360, max = 360), extend("unit" = "°", "when" = {"sky": ["image", "faces"]}))]
+    pub sky_rotation: f32,
     /// How strongly the sky lights surfaces and is reflected in them.
     #[schemars(range(min = 0, max = 100))]
     pub sky_light: f32,
     /// Whether distant things fade into `fog_color`.
     pub fog: bool,
     /// The colour of the fog.
+    #[schemars(extend("when" = {"fog": [true]}))]
     pub fog_color: Color,
     /// The depth of fog that hides 95% of what is behind it.
-    #[schemars(range(min = 0.1), extend("unit" = "m"))]
+    #[schemars(range(min = 0.1), extend("unit" = "m", "when" = {"fog": [true]}))]
     pub fog_distance: f32,
     /// The fog is at its thickest up to this height, and thins above it.
-    #[schemars(extend("unit" = "m"))]
+    #[schemars(extend("unit" = "m", "when" = {"fog": [true]}))]
     pub fog_height: f32,
     /// Above `fog_height`, each rise of this much halves the fog.
-    #[schemars(range(min = 0.01), extend("unit" = "m"))]
+    #[schemars(range(min = 0.01), extend("unit" = "m", "when" = {"fog": [true]}))]
     pub fog_falloff: f32,
 }
 
@@ -55,6 +68,35 @@ pub enum SkyKind {
     Plain,
     /// From the ground's colour through the horizon's to the sky's.
     Gradient,
+    /// One image of every direction. HDR and EXR give the best light.
+    Image,
+    /// Six images on a cube.
+    Faces,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SkyFaces {
+    /// Towards +X.
+    pub right: Option<AssetRef>,
+    /// Towards −X.
+    pub left: Option<AssetRef>,
+    /// Towards +Y.
+    pub up: Option<AssetRef>,
+    /// Towards −Y.
+    pub down: Option<AssetRef>,
+    /// Towards −Z, where an unturned camera looks.
+    pub front: Option<AssetRef>,
+    /// Towards +Z.
+    pub back: Option<AssetRef>,
+}
+
+impl SkyFaces {
+    /// In the order of the fields.
+    pub fn paths(&self) -> [Option<&str>; 6] {
+        let Self { right, left, up, down, front, back } = self;
+        [right, left, up, down, front, back].map(|face| face.as_ref().map(AssetRef::as_str))
+    }
 }
 
 impl Default for Environment {
@@ -67,6 +109,9 @@ impl Default for Environment {
             sky_color: Color([0.36, 0.52, 0.76, 1.0]),
             horizon_color,
             ground_color: Color([0.39, 0.42, 0.47, 1.0]),
+            sky_image: None,
+            sky_faces: SkyFaces::default(),
+            sky_rotation: 0.0,
             sky_light: 1.0,
             fog: false,
             fog_color: horizon_color,

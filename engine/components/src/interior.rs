@@ -3,7 +3,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A box around the object in which its own colour replaces the sky's light and reflection. Where boxes
+/// A box around the object in which its own colour, or a probe, replaces the sky's light and reflection. Where boxes
 /// overlap, the smaller counts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -16,10 +16,13 @@ pub struct Interior {
     /// How far outside the box the sky's light takes to return.
     #[schemars(range(min = 0, max = 100), extend("unit" = "m"))]
     pub blend: f32,
+    /// Whether it takes a picture of the room from the object's position, and uses that for light and reflections.
+    pub probe: bool,
 }
 
 impl Default for Interior {
     fn default() -> Self {
-        Interior { size: Vec3::new(8.0, 4.0, 8.0), color: Color([0.25, 0.25, 0.25, 1.0]), blend: 0.5 }
+        let color = Color([0.25, 0.25, 0.25, 1.0]);
+        Interior { size: Vec3::new(8.0, 4.0, 8.0), color, blend: 0.5, probe: false }
     }
 }

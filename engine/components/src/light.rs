@@ -15,13 +15,13 @@ pub struct Light {
     #[schemars(range(min = 0))]
     pub intensity: f32,
     /// The distance at which a point or spot light ends.
-    #[schemars(range(min = 0), extend("unit" = "m"))]
+    #[schemars(range(min = 0), extend("unit" = "m", "when" = {"kind": ["point", "spot"]}))]
     pub range: f32,
     /// The full width of a spot light's cone.
-    #[schemars(range(min = 1, max = 179), extend("unit" = "°"))]
+    #[schemars(range(min = 1, max = 179), extend("unit" = "°", "when" = {"kind": ["spot"]}))]
     pub cone_degrees: f32,
     /// How much of a spot light's cone, from the edge inward, is a fade.
-    #[schemars(range(min = 0, max = 1))]
+    #[schemars(range(min = 0, max = 1), extend("when" = {"kind": ["spot"]}))]
     pub cone_fade: f32,
     /// Whether objects block this light.
     pub shadows: bool,

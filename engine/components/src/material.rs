@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use diorama_scene::{AssetRef, Color};
+use diorama_scene::{AssetRef, Color, json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,22 @@ pub struct Material {
     /// The colour that it glows with, whatever the light.
     #[schemars(example = [0, 0, 0, 1])]
     pub emissive: Option<Color>,
-    /// An image or a material file to use in place of the model's own materials. The fields above change it too.
+    /// Multiplies the glow. Above 1, it feeds the bloom effect.
+    #[schemars(range(min = 0, max = 10_000), example = 1)]
+    pub emissive_strength: Option<f32>,
+    /// How many times the maps repeat, across and down, on top of their own tiling.
+    #[schemars(inner(range(min = -2000, max = 2000)), example = [1, 1])]
+    pub tiling: Option<[f32; 2]>,
+    /// Slides the maps, in whole images.
+    #[schemars(example = [0, 0])]
+    pub offset: Option<[f32; 2]>,
+    /// An image, a material file or a preset such as `builtin:gold` to use in place of the model's own materials. The fields above change it too.
     pub source: Option<AssetRef>,
     /// The same for single regions of the model, by name. These win over `source`.
     pub regions: BTreeMap<String, AssetRef>,
+    /// A surface shader that changes what the materials give.
+    #[schemars(extend("suffixes" = [".wgsl"]))]
+    pub shader: Option<AssetRef>,
+    /// Values for the parameters that the shader declares, be it this one or the material file's.
+    pub parameters: json::Object,
 }

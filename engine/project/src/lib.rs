@@ -15,4 +15,4 @@ pub use folder::{
     display_name, is_scene_or_prefab,
 };
 pub use input::{Bindings, Control, with_built_in_actions};
-pub use settings::{SETTINGS_FILE, Settings, WindowSettings};
+pub use settings::{Quality, SETTINGS_FILE, Settings, WindowSettings};

@@ -43,6 +43,20 @@ pub struct WindowSettings {
     pub frame_limit: u32,
     /// Whether the window's title shows the frames a second.
     pub show_fps: bool,
+    /// How much the game asks of the graphics card.
+    pub quality: Quality,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Quality {
+    /// No anti-aliasing or ambient occlusion, coarser models, and coarser shadows from up to 4 lights.
+    Low,
+    /// Anti-aliasing, slightly coarser models, and shadows from up to 8 lights.
+    Medium,
+    /// Everything as the scene asks, with shadows from up to 16 lights.
+    #[default]
+    High,
 }
 
 impl Default for Settings {
@@ -60,7 +74,8 @@ impl Default for Settings {
 
 impl Default for WindowSettings {
     fn default() -> Self {
-        WindowSettings { width: 1280, height: 720, vsync: true, frame_limit: 0, show_fps: false }
+        let quality = Quality::High;
+        WindowSettings { width: 1280, height: 720, vsync: true, frame_limit: 0, show_fps: false, quality }
     }
 }
 

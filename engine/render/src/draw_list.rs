@@ -8,7 +8,7 @@ use wgpu::{Device, Queue};
 use crate::View;
 use crate::buffer::ListBuffer;
 use crate::gpu_assets::ModelId;
-use crate::mirror::Mirror;
+use crate::mirror::{Mirror, Object};
 
 /// The order of the draws follows from what the scene holds, never from its slot numbers or its past,
 /// so that coincident surfaces always resolve the same way.
@@ -26,7 +26,37 @@ pub(crate) struct Draw {
     pub model: ModelId,
     pub part: usize,
     pub mirrored: bool,
+    /// Of detail; 0 is the full one.
+    pub level: u8,
     pub instances: Range<u32>,
+}
+
+/// A view, and how fine a detail it shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Sight {
+    view: View,
+    /// The error that passes unseen, in metres; in perspective, one metre from the eye.
+    tolerance: f32,
+}
+
+impl Sight {
+    pub fn new(view: &View, height_px: u32, error_px: f32) -> Self {
+        Self { view: *view, tolerance: error_px * 2.0 * view.half_size(1.0).y / height_px as f32 }
+    }
+
+    /// The coarsest level of detail that looks the same from here.
+    pub fn level(&self, mirror: &Mirror, object: &Object) -> u8 {
+        let errors = &mirror.models.get(object.model).asset().detail.errors;
+        let Some(bounds) = (!errors.is_empty()).then(|| mirror.bounds(object.handle)).flatten() else {
+            return 0;
+        };
+        let axes = mirror.world_from_model(object.handle.index() as u32).matrix3;
+        let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
+        let eye = self.view.eye();
+        let distance =
+            if self.view.is_orthographic() { 1.0 } else { eye.distance(eye.clamp(bounds.min, bounds.max)) };
+        errors.iter().take_while(|&&error| error * scale <= self.tolerance * distance).count() as u8
+    }
 }
 
 /// Objects that can share their draws.
@@ -35,6 +65,7 @@ struct Batch {
     model_rank: u32,
     mirrored: bool,
     see_through: bool,
+    level: u8,
 }
 
 struct BlendedPart {
@@ -55,14 +86,16 @@ impl DrawList {
         device: &Device,
         queue: &Queue,
         mirror: &Mirror,
-        view: &View,
+        sight: &Sight,
         slots: &[u32],
     ) -> usize {
+        let view = &sight.view;
         let sort_key = |&slot: &u32| {
             let object = mirror.object(slot)?;
-            let (mirrored, see_through) = (object.mirrored, object.see_through);
+            let (mirrored, see_through, level) =
+                (object.mirrored, object.see_through, sight.level(mirror, object));
             Some((
-                Batch { model_rank: mirror.models.get(object.model).rank, mirrored, see_through },
+                Batch { model_rank: mirror.models.get(object.model).rank, mirrored, see_through, level },
                 object.id,
                 slot,
             ))
@@ -84,6 +117,7 @@ impl DrawList {
                     model,
                     part: index,
                     mirrored: batch.mirrored != part.mirrored,
+                    level: batch.level,
                     instances: instances.clone(),
                 };
                 if !(batch.see_through || part.material.blended) {
@@ -110,7 +144,8 @@ impl DrawList {
             listed.push(slot);
             match self.blended.last_mut() {
                 Some(last)
-                    if (last.model, last.part, last.mirrored) == (draw.model, draw.part, draw.mirrored) =>
+                    if (last.model, last.part, last.mirrored, last.level)
+                        == (draw.model, draw.part, draw.mirrored, draw.level) =>
                 {
                     last.instances.end += 1;
                 }

@@ -36,8 +36,11 @@ impl Gpu {
         let adapter =
             pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
         let unusable = |cause| GpuError::Unusable { adapter: adapter.get_info().name, cause };
-        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
-            return Err(unusable("its vertex shaders cannot read storage buffers".into()));
+        let needed = wgpu::DownlevelFlags::VERTEX_STORAGE | wgpu::DownlevelFlags::CUBE_ARRAY_TEXTURES;
+        if !adapter.get_downlevel_capabilities().flags.contains(needed) {
+            return Err(unusable(
+                "it lacks arrays of cube maps, or storage buffers in vertex shaders".into(),
+            ));
         }
         let opened = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
         let (device, queue) = opened.map_err(|error| unusable(error.to_string()))?;
@@ -45,10 +48,15 @@ impl Gpu {
     }
 }
 
-/// What a [`Renderer`](crate::Renderer) asks of a device: no optional feature, and buffers and textures
+/// What a [`Renderer`](crate::Renderer) asks of a device: timestamps if it has them, and buffers and textures
 /// as large as the adapter allows.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-    wgpu::DeviceDescriptor { label: Some("diorama"), required_limits: adapter.limits(), ..Default::default() }
+    wgpu::DeviceDescriptor {
+        label: Some("diorama"),
+        required_features: adapter.features() & crate::timers::FEATURES,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    }
 }
 
 #[cfg(test)]

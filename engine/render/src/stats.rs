@@ -23,4 +23,37 @@ pub struct Stats {
     /// Shadow maps that were out of date: a sun has four, a spot light one and a point light six.
     pub shadow_maps_drawn: usize,
     pub shadow_draw_calls: usize,
+    pub effects_run: usize,
+    /// Each is six more pictures, which the other counts include.
+    pub probes_taken: usize,
+    /// All that have been compiled so far.
+    pub pipelines: usize,
+}
+
+impl Stats {
+    pub(crate) fn begin_picture(&mut self) {
+        let Self {
+            objects_synced, instance_bytes_uploaded, asset_bytes_uploaded, objects_over_limit, ..
+        } = *self;
+        *self = Self {
+            objects_synced,
+            instance_bytes_uploaded,
+            asset_bytes_uploaded,
+            objects_over_limit,
+            ..Self::default()
+        };
+    }
+
+    pub(crate) fn add_picture(&mut self, other: &Self) {
+        self.objects_visited += other.objects_visited;
+        self.frame_bytes_uploaded += other.frame_bytes_uploaded;
+        self.instances_drawn += other.instances_drawn;
+        self.triangles_drawn += other.triangles_drawn;
+        self.lights_drawn += other.lights_drawn;
+        self.draw_calls += other.draw_calls;
+        self.shadow_maps_drawn += other.shadow_maps_drawn;
+        self.shadow_draw_calls += other.shadow_draw_calls;
+        self.effects_run += other.effects_run;
+        self.probes_taken += other.probes_taken;
+    }
 }

@@ -4,7 +4,7 @@ use diorama_scene::Handle;
 use wgpu::{BufferUsages, Device, Queue};
 
 use crate::buffer::ListBuffer;
-use crate::draw_list::Draw;
+use crate::draw_list::{Draw, Sight};
 use crate::gpu_assets::{ModelId, Models};
 use crate::mirror::{Frustum, Instance, Mirror, max_instances};
 use crate::{Overlays, Shading};
@@ -20,6 +20,7 @@ pub(crate) struct Tints {
 struct Tinted {
     model: ModelId,
     mirrored: bool,
+    level: u8,
     instance: Instance,
 }
 
@@ -33,13 +34,17 @@ impl Tints {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.marks.is_empty() && self.ghosts.is_empty()
+    }
+
     /// Lists those that are in view. Returns the number of bytes uploaded.
     pub fn rebuild(
         &mut self,
         device: &Device,
         queue: &Queue,
         mirror: &mut Mirror,
-        frustum: &Frustum,
+        (frustum, sight): (&Frustum, &Sight),
         overlays: &Overlays,
     ) -> usize {
         let room = max_instances(device) as usize;
@@ -47,7 +52,8 @@ impl Tints {
         let selection = if overlays.shading == Shading::Wireframe { overlays.selection } else { &[] };
         let selection = selection.iter().map(|&handle| (handle, overlays.selection_color));
         let marks = overlays.marks.iter().copied().chain(selection);
-        let marks: Vec<_> = marks.filter_map(|mark| marked(mirror, frustum, mark)).take(room).collect();
+        let marks: Vec<_> =
+            marks.filter_map(|mark| marked(mirror, frustum, sight, mark)).take(room).collect();
 
         mirror.models.age_guests();
         let ghosts = overlays.ghosts.iter().filter_map(|ghost| {
@@ -56,6 +62,7 @@ impl Tints {
             (bounds.is_finite() && frustum.touches(&bounds)).then(|| Tinted {
                 model,
                 mirrored: ghost.world_from_model.matrix3.determinant() < 0.0,
+                level: 0,
                 instance: Instance::tinted(&ghost.world_from_model, ghost.color),
             })
         });
@@ -69,24 +76,36 @@ impl Tints {
     }
 }
 
-fn marked(mirror: &Mirror, frustum: &Frustum, (handle, color): (Handle, [f32; 4])) -> Option<Tinted> {
+fn marked(
+    mirror: &Mirror,
+    frustum: &Frustum,
+    sight: &Sight,
+    (handle, color): (Handle, [f32; 4]),
+) -> Option<Tinted> {
     mirror.bounds(handle).filter(|bounds| frustum.touches(bounds))?;
     let slot = handle.index() as u32;
     let object = mirror.object(slot)?;
     let instance = Instance::tinted(&mirror.world_from_model(slot), color);
-    Some(Tinted { model: object.model, mirrored: object.mirrored, instance })
+    Some(Tinted {
+        model: object.model,
+        mirrored: object.mirrored,
+        level: sight.level(mirror, object),
+        instance,
+    })
 }
 
 fn batch(mut copies: Vec<Tinted>, models: &Models, instances: &mut Vec<Instance>) -> Vec<Draw> {
-    copies.sort_by_key(|copy| (copy.model, copy.mirrored));
+    let key = |copy: &Tinted| (copy.model, copy.mirrored, copy.level);
+    copies.sort_by_key(key);
     let mut draws = Vec::new();
-    for members in copies.chunk_by(|a, b| (a.model, a.mirrored) == (b.model, b.mirrored)) {
-        let (Tinted { model, mirrored, .. }, first) = (&members[0], instances.len() as u32);
+    for members in copies.chunk_by(|a, b| key(a) == key(b)) {
+        let (Tinted { model, mirrored, level, .. }, first) = (&members[0], instances.len() as u32);
         instances.extend(members.iter().map(|member| member.instance));
         draws.extend(models.get(*model).parts.iter().enumerate().map(|(index, part)| Draw {
             model: *model,
             part: index,
             mirrored: *mirrored != part.mirrored,
+            level: *level,
             instances: first..instances.len() as u32,
         }));
     }

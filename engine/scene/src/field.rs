@@ -18,6 +18,10 @@ pub struct Field {
     pub max: Option<f64>,
     /// For a nullable field, a value to start from when it is turned on.
     pub example: Option<Value>,
+    /// A form shows it only while each of these fields beside it has one of the listed values.
+    pub when: Map<String, Value>,
+    /// For a reference to an asset, how the names of the files that suit it end. Empty if that is not said.
+    pub suffixes: Vec<String>,
     pub kind: FieldKind,
 }
 
@@ -61,6 +65,16 @@ impl Reference {
 }
 
 impl Field {
+    /// With no description and no bounds.
+    pub fn new(name: &str, kind: FieldKind) -> Field {
+        Field { kind, ..Field::from_schema(name, &Value::Null) }
+    }
+
+    /// Whether it has any effect, given the struct that it is in.
+    pub fn applies_in(&self, parent: &Value) -> bool {
+        self.when.iter().all(|(key, values)| values.as_array().is_some_and(|it| it.contains(&parent[key])))
+    }
+
     pub fn of<T: JsonSchema>(name: &str) -> Field {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         Field::from_schema(name, settings.into_generator().into_root_schema_for::<T>().as_value())
@@ -87,6 +101,8 @@ impl Field {
             min: bounded["minimum"].as_f64(),
             max: bounded["maximum"].as_f64(),
             example: schema["examples"].get(0).cloned(),
+            when: schema["when"].as_object().cloned().unwrap_or_default(),
+            suffixes: schema["suffixes"].as_array().into_iter().flatten().map(prose).collect(),
             kind: FieldKind::from_schema(inner, types.first().copied()),
         }
     }

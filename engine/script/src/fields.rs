@@ -160,6 +160,8 @@ fn describe(name: &str, declaration: &Data) -> std::result::Result<(Field, Value
         min: bound(2)?,
         max: bound(3)?,
         example: None,
+        when: Default::default(),
+        suffixes: Vec::new(),
         kind: FieldKind::Any,
     };
     if field.min.zip(field.max).is_some_and(|(min, max)| min > max) {

@@ -91,17 +91,27 @@ fn work(shared: &Shared) {
             (source, queue.progress.clone())
         };
         shared.obtain(&source, &progress);
-        let wake = {
+        {
+            // All under one lock, so that whoever sees the queue empty sees the arrival too.
             let queue = &mut shared.state().background;
             if !progress.is_cancelled() {
                 queue.wanted.remove(&source);
             }
             progress.advance();
             queue.arrivals += 1;
-            queue.wake.clone()
-        };
-        if let Some(wake) = wake {
-            wake();
         }
+        shared.wake();
+    }
+}
+
+impl Shared {
+    pub(super) fn announce_arrival(&self) {
+        self.state().background.arrivals += 1;
+        self.wake();
+    }
+
+    fn wake(&self) {
+        let wake = self.state().background.wake.clone();
+        wake.inspect(|wake| wake());
     }
 }

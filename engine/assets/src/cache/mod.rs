@@ -1,6 +1,7 @@
 //! One shared copy of each model.
 
 mod background;
+mod typed;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -8,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use typed::{Asset, Cached, Reader};
 
 use crate::gltf::Files;
 use crate::images::ImageCache;
@@ -44,6 +46,7 @@ struct State {
     waiting_notices: Vec<Notice>,
     given_notices: FxHashSet<Notice>,
     background: background::Queue,
+    typed: typed::Typed,
 }
 
 struct Loaded {
@@ -191,7 +194,8 @@ impl Assets {
     /// [`Assets::forget`] for every project path that `is_stale` accepts, in one pass.
     pub fn forget_where(&self, is_stale: impl Fn(&str) -> bool) {
         let mut state = self.0.state();
-        let State { models, given_notices, background, .. } = &mut *state;
+        let State { models, given_notices, background, typed, .. } = &mut *state;
+        typed.forget(&is_stale);
         let dropped = models.extract_if(|_, slot| match slot.get() {
             Some(Some(loaded)) => loaded.tried.iter().any(|file| is_stale(file)),
             // A model that is still loading may have read the old bytes.
@@ -216,6 +220,7 @@ impl Assets {
         let freed =
             state.models.extract_if(|_, slot| slot.get().and_then(Option::as_ref).is_some_and(is_unused));
         let count = freed.count();
+        state.typed.free_unused();
         self.0.images.forget(|_| false);
         count
     }

@@ -9,9 +9,12 @@ use wgpu::{BindingResource, BindingType, Buffer, Device, ShaderStages};
 use super::model::PLACEMENT_BYTES;
 use super::textures::{GpuImage, Textures};
 use crate::buffer::filled_buffer;
-use crate::passes::{bind_group, bind_group_layout, buffer_binding};
+use crate::effects::Parameters;
+use crate::passes::{FILTERING, bind_group, buffer_binding, texture_binding};
+use crate::shader_manager::{CheckedShader, Program, Shaders};
 
 const MAP_COUNT: usize = 5;
+pub(crate) const PLAIN_SURFACE: Program = Program::Builtin("plain_surface");
 
 /// What a material needs of its pipeline. Shaders leave out the work for what it lacks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,6 +30,7 @@ pub(crate) struct Features {
 #[derive(Clone)]
 pub(crate) struct GpuMaterial {
     pub bind_group: wgpu::BindGroup,
+    pub program: Program,
     pub features: Features,
     pub blended: bool,
     /// Marks the images as in use.
@@ -55,31 +59,38 @@ pub(super) struct Materials {
     device: Device,
     pub layout: wgpu::BindGroupLayout,
     pub textures: Textures,
+    no_parameters: Buffer,
 }
 
 impl Materials {
-    pub fn new(device: &Device, queue: &wgpu::Queue) -> Self {
+    pub fn new(shaders: &Shaders, queue: &wgpu::Queue) -> Self {
         let uniform = wgpu::BufferBindingType::Uniform;
         let placement = BindingType::Buffer { ty: uniform, has_dynamic_offset: true, min_binding_size: None };
-        let image = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let map = [image, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
-        let for_fragments = [buffer_binding(uniform)].into_iter().chain(map.repeat(MAP_COUNT));
+        let map = [texture_binding(wgpu::TextureViewDimension::D2), FILTERING];
+        let values = [buffer_binding(uniform)];
+        let for_fragments = values.into_iter().chain(map.repeat(MAP_COUNT)).chain(values);
         let entries = [(ShaderStages::VERTEX, placement)]
             .into_iter()
             .chain(for_fragments.map(|ty| (ShaderStages::FRAGMENT, ty)));
         Self {
-            device: device.clone(),
-            layout: bind_group_layout(device, entries),
-            textures: Textures::new(device, queue),
+            device: shaders.device.clone(),
+            layout: shaders.layout(entries),
+            textures: Textures::new(shaders, queue),
+            no_parameters: filled_buffer(
+                &shaders.device,
+                &Parameters::default(),
+                wgpu::BufferUsages::UNIFORM,
+            ),
         }
     }
 
     /// `placements` holds the matrices of the model's parts, which share the bind group.
-    pub fn upload(&mut self, material: &SurfaceMaterial, placements: &Buffer) -> GpuMaterial {
+    pub fn upload(
+        &mut self,
+        material: &SurfaceMaterial,
+        shader: Option<&(Arc<CheckedShader>, Parameters)>,
+        placements: &Buffer,
+    ) -> GpuMaterial {
         let maps: [(Option<&Texture>, bool); MAP_COUNT] = [
             (material.base_color_map.as_ref(), true),
             (material.metallic_roughness_map.as_ref(), false),
@@ -111,7 +122,11 @@ impl Materials {
         for (image, sampler) in images.iter().zip(&samplers) {
             resources.extend([BindingResource::TextureView(&image.view), BindingResource::Sampler(sampler)]);
         }
+        let parameters =
+            shader.map(|(_, values)| filled_buffer(&self.device, values, wgpu::BufferUsages::UNIFORM));
+        resources.push(parameters.as_ref().unwrap_or(&self.no_parameters).as_entire_binding());
         GpuMaterial {
+            program: shader.map_or(PLAIN_SURFACE, |(shader, _)| Program::Custom(shader.clone())),
             bind_group: bind_group(&self.device, &self.layout, resources),
             features: Features {
                 base_color_map: material.base_color_map.is_some(),

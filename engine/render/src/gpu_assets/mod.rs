@@ -14,9 +14,11 @@ use rustc_hash::FxHashMap;
 
 use look::Loaded;
 pub(crate) use look::Look;
-pub(crate) use material::Features;
 use material::Materials;
+pub(crate) use material::{Features, GpuMaterial, PLAIN_SURFACE};
 pub(crate) use model::{GpuModel, VERTEX_LAYOUT};
+
+use crate::shader_manager::Shaders;
 
 /// Several views may be drawn between two that show the same ghost.
 const GUEST_LIFE_IN_PICTURES: u32 = 16;
@@ -25,7 +27,7 @@ const GUEST_LIFE_IN_PICTURES: u32 = 16;
 pub(crate) struct ModelId(u32);
 
 pub(crate) struct Models {
-    device: wgpu::Device,
+    shaders: Shaders,
     materials: Materials,
     /// By id.
     models: Vec<Option<GpuModel>>,
@@ -39,14 +41,15 @@ pub(crate) struct Models {
     assets_seen: (u64, u64),
     /// Whether loading blocks, rather than leaving a model empty until it arrives.
     pub waits: bool,
+    reads_time: bool,
     bytes_uploaded: usize,
 }
 
 impl Models {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+    pub fn new(shaders: &Shaders, queue: &wgpu::Queue) -> Self {
         Self {
-            device: device.clone(),
-            materials: Materials::new(device, queue),
+            shaders: shaders.clone(),
+            materials: Materials::new(shaders, queue),
             models: Vec::new(),
             by_look: BTreeMap::new(),
             by_rank: Vec::new(),
@@ -54,6 +57,7 @@ impl Models {
             unsettled: false,
             assets_seen: (0, 0),
             waits: true,
+            reads_time: false,
             bytes_uploaded: 0,
         }
     }
@@ -80,7 +84,7 @@ impl Models {
         if let Some(&id) = self.by_look.get(&look) {
             return id;
         }
-        let loaded = look.load(assets, self.waits).unwrap_or_default();
+        let loaded = look.load(assets, &self.shaders, self.waits).unwrap_or_default();
         self.report_large_images(&look, &loaded, assets);
         let model = self.upload(look.clone(), loaded);
         let id = self.store(model);
@@ -92,10 +96,7 @@ impl Models {
     pub fn load_guest(&mut self, asset: &Arc<ModelAsset>) -> ModelId {
         let address = Arc::as_ptr(asset).addr();
         let id = self.guests.get(&address).map(|&(id, _)| id).unwrap_or_else(|| {
-            let model = GpuModel {
-                users: 1,
-                ..self.upload(Look::default(), Loaded { model: asset.clone(), surfaces: Vec::new() })
-            };
+            let model = GpuModel { users: 1, ..self.upload(Look::default(), Loaded::of(asset.clone())) };
             self.store(model)
         });
         self.guests.insert(address, (id, 0));
@@ -151,7 +152,7 @@ impl Models {
         let mut replaced = Vec::new();
         for (rank, id) in (0..).zip(self.by_rank.clone()) {
             let model = self.get(id);
-            let loaded = may_be_stale.then(|| model.look.load(assets, self.waits)).flatten();
+            let loaded = may_be_stale.then(|| model.look.load(assets, &self.shaders, self.waits)).flatten();
             if let Some(loaded) = loaded.filter(|loaded| !loaded.is_same(&model.loaded)) {
                 let (look, users) = (model.look.clone(), model.users);
                 self.report_large_images(&look, &loaded, assets);
@@ -160,12 +161,20 @@ impl Models {
             }
             self.get_mut(id).rank = rank;
         }
+        let mut shaders =
+            self.models.iter().flatten().flat_map(|model| model.loaded.shaders.iter().flatten());
+        self.reads_time = shaders.any(|(shader, _)| shader.mentions("time"));
         self.materials.textures.free_unused();
         if self.by_look.len() < count {
             assets.free_unused();
         }
         self.unsettled = false;
         replaced
+    }
+
+    /// Whether a surface shader in use does.
+    pub fn reads_time(&self) -> bool {
+        self.reads_time
     }
 
     pub fn take_bytes_uploaded(&mut self) -> usize {
@@ -176,7 +185,7 @@ impl Models {
         let others = self.by_look.range(look.bare()..).take_while(|(other, _)| other.source == look.source);
         let mut others = others.filter_map(|(_, id)| self.models[id.0 as usize].as_ref());
         let twin = others.find(|other| Arc::ptr_eq(other.asset(), &loaded.model));
-        let model = GpuModel::new(&self.device, &mut self.materials, look, loaded, twin);
+        let model = GpuModel::new(&self.shaders.device, &mut self.materials, look, loaded, twin);
         self.bytes_uploaded += model.mesh_bytes;
         self.unsettled = true;
         model

@@ -67,7 +67,8 @@ pub(crate) struct GpuPart {
 #[derive(Clone)]
 pub(crate) struct GpuMesh {
     pub vertices: Buffer,
-    pub indices: Buffer,
+    /// The indices at each level of detail that it has.
+    levels: Arc<[Buffer]>,
     source: Arc<Mesh>,
     edges: Arc<OnceLock<Option<Buffer>>>,
 }
@@ -87,15 +88,20 @@ impl GpuModel {
             ..Placement::zeroed()
         });
         let placements = filled_buffer(device, &placements.collect::<Vec<_>>(), BufferUsages::UNIFORM);
-        let materials: Vec<_> =
-            loaded.materials().map(|material| materials.upload(material, &placements)).collect();
+        let materials: Vec<_> = loaded
+            .materials()
+            .enumerate()
+            .map(|(index, material)| {
+                materials.upload(material, loaded.shaders.get(index).and_then(Option::as_ref), &placements)
+            })
+            .collect();
 
         let mut meshes = twin.map(|twin| twin.meshes.clone()).unwrap_or_default();
         let drawn = (0..).zip(&asset.parts).filter(|(_, part)| part.mesh.triangle_count() > 0);
         let parts = drawn.filter_map(|(index, part)| {
             let mesh = meshes
                 .entry(Arc::as_ptr(&part.mesh).addr())
-                .or_insert_with(|| GpuMesh::new(device, &part.mesh));
+                .or_insert_with(|| GpuMesh::new(device, &part.mesh, asset.detail.levels_of(&part.mesh)));
             Some(GpuPart {
                 mesh: mesh.clone()?,
                 material: materials[part.region].clone(),
@@ -114,7 +120,7 @@ impl GpuModel {
                 .values()
                 .flatten()
                 .filter(|_| twin.is_none())
-                .map(|mesh| (mesh.vertices.size() + mesh.indices.size()) as usize)
+                .map(|mesh| (mesh.vertices.size() + mesh.indices(0).size()) as usize)
                 .sum(),
             meshes,
             loaded,
@@ -127,7 +133,7 @@ impl GpuModel {
 }
 
 impl GpuMesh {
-    fn new(device: &Device, mesh: &Arc<Mesh>) -> Option<Self> {
+    fn new(device: &Device, mesh: &Arc<Mesh>, coarser: &[Option<Vec<u32>>]) -> Option<Self> {
         let larger_buffer = (mesh.positions.len() * size_of::<Vertex>()).max(size_of_val(&mesh.indices[..]));
         if larger_buffer as u64 > device.limits().max_buffer_size {
             return None;
@@ -142,16 +148,21 @@ impl GpuMesh {
                 color: color.map(|channel| (channel * f32::from(u16::MAX)).round() as u16),
             }
         });
+        let mut levels = vec![filled_buffer(device, &mesh.indices, BufferUsages::INDEX)];
+        for indices in coarser {
+            let own = indices.as_ref().map(|indices| filled_buffer(device, indices, BufferUsages::INDEX));
+            levels.push(own.unwrap_or_else(|| levels[levels.len() - 1].clone()));
+        }
         Some(Self {
             vertices: filled_buffer(device, &vertices.collect::<Vec<_>>(), BufferUsages::VERTEX),
-            indices: filled_buffer(device, &mesh.indices, BufferUsages::INDEX),
+            levels: levels.into(),
             source: mesh.clone(),
             edges: Arc::default(),
         })
     }
 
-    pub fn triangle_count(&self) -> usize {
-        self.source.triangle_count()
+    pub fn indices(&self, level: u8) -> &Buffer {
+        &self.levels[usize::from(level).min(self.levels.len() - 1)]
     }
 
     /// The indices of its wireframe, made when first asked for. `None` if no buffer can hold them.

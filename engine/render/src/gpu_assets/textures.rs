@@ -3,9 +3,11 @@ use std::sync::Arc;
 use diorama_assets::{Filter, Sampler, Wrap};
 use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
-use wgpu::{Device, Queue, TextureFormat, TextureUsages as Usage};
+use wgpu::{Device, Queue, TextureFormat};
 
 use crate::blit::Blit;
+use crate::passes::{plain_texture, write_layer};
+use crate::shader_manager::Shaders;
 
 pub(super) struct GpuImage {
     pub view: wgpu::TextureView,
@@ -19,21 +21,21 @@ pub(super) struct Textures {
     queue: Queue,
     images: FxHashMap<(usize, TextureFormat), Arc<GpuImage>>,
     samplers: FxHashMap<Sampler, wgpu::Sampler>,
-    halvers: FxHashMap<TextureFormat, Blit>,
+    blit: Blit,
     white: Arc<RgbaImage>,
     pub bytes_uploaded: usize,
 }
 
 impl Textures {
-    pub fn new(device: &Device, queue: &Queue) -> Self {
-        let (images, samplers, halvers) = Default::default();
+    pub fn new(shaders: &Shaders, queue: &Queue) -> Self {
+        let (images, samplers) = Default::default();
         let white = Arc::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])));
         Self {
-            device: device.clone(),
+            device: shaders.device.clone(),
             queue: queue.clone(),
             images,
             samplers,
-            halvers,
+            blit: Blit::new(shaders),
             white,
             bytes_uploaded: 0,
         }
@@ -70,35 +72,15 @@ impl Textures {
             image::imageops::thumbnail(image, image.width().min(max_side), image.height().min(max_side))
         });
         let image = shrunk.as_ref().unwrap_or(image);
-        let size = wgpu::Extent3d { width: image.width(), height: image.height(), depth_or_array_layers: 1 };
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("image"),
-            size,
-            mip_level_count: size.max_mips(wgpu::TextureDimension::D2),
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT,
-            view_formats: &[],
-        });
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.width * 4), ..Default::default() };
-        self.queue.write_texture(texture.as_image_copy(), image, layout, size);
+        let size = glam::UVec2::from(image.dimensions());
+        let mip_level_count = size.max_element().ilog2() + 1;
+        let texture = self
+            .device
+            .create_texture(&wgpu::TextureDescriptor { mip_level_count, ..plain_texture(size, format) });
+        write_layer(&self.queue, &texture, 0, image);
         self.bytes_uploaded += image.len();
-
-        // Each level is drawn from the one above, so sRGB images are averaged in linear light.
-        let level = |base_mip_level| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                base_mip_level,
-                mip_level_count: Some(1),
-                ..Default::default()
-            })
-        };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        for smaller in 1..texture.mip_level_count() {
-            let halver = self.halvers.entry(format).or_insert_with(|| Blit::new(&self.device, format, false));
-            halver.draw(&self.device, &mut encoder, &level(smaller - 1), &level(smaller));
-        }
+        self.blit.fill_levels(&mut encoder, &texture);
         self.queue.submit([encoder.finish()]);
         texture
     }

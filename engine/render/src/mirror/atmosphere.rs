@@ -2,11 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 use diorama_components::{Environment, Interior, SkyKind, ToneMapping};
+use diorama_geometry::Aabb;
 use diorama_scene::{Color, Scene};
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
-use super::rows;
-use crate::view::facing;
+use super::{from_rows, rows};
+use crate::surroundings::MAX_PROBES;
+use diorama_camera::facing;
 
 const LUMA: Vec3A = Vec3A::new(0.2126, 0.7152, 0.0722);
 /// A gradient's light is paler and brighter than the gradient, standing in for light that has bounced
@@ -35,6 +37,9 @@ pub(crate) struct Atmosphere {
     tone_mapping: u32,
     reflection_gain: f32,
     pub interior_count: u32,
+    sky_turn: [f32; 2],
+    sky_light: f32,
+    pub sky_kind: u32,
     padding: [u32; 2],
 }
 
@@ -45,7 +50,9 @@ pub(crate) struct GpuInterior {
     box_from_world_rows: [[f32; 4]; 3],
     half_size: Vec3,
     blend: f32,
-    color: [f32; 4],
+    color: Vec3,
+    /// Its place among the blurred cubes, or zero.
+    pub probe: u32,
 }
 
 impl Default for Atmosphere {
@@ -54,22 +61,26 @@ impl Default for Atmosphere {
     }
 }
 
+/// The one that counts.
+pub(crate) fn environment_of(scene: &Scene) -> Option<&Environment> {
+    let active = scene.iter::<Environment>().filter(|&(handle, _)| scene.is_enabled(handle));
+    active.min_by(|a, b| scene.cmp_tree_order(a.0, b.0)).map(|(_, environment)| environment)
+}
+
 impl Atmosphere {
-    pub fn of(scene: &Scene) -> Self {
-        let active = scene.iter::<Environment>().filter(|&(handle, _)| scene.is_enabled(handle));
-        let first = active.min_by(|a, b| scene.cmp_tree_order(a.0, b.0));
-        first.map_or_else(Self::default, |(_, environment)| Self::new(environment))
+    pub fn as_probes_see_it(self) -> Self {
+        Self { exposure: 1.0, ..self.without_fog() }
     }
 
     pub fn without_fog(self) -> Self {
         Self { fog_density: 0.0, ..self }
     }
 
-    fn new(it: &Environment) -> Self {
+    pub fn new(it: &Environment) -> Self {
         let [zenith, horizon, ground] = [it.sky_color, it.horizon_color, it.ground_color].map(linear);
         let (sky, ambient, gain) = match it.sky {
             SkyKind::Plain => ([zenith; 4], [zenith; 3], 1.0),
-            SkyKind::Gradient => {
+            SkyKind::Gradient | SkyKind::Image | SkyKind::Faces => {
                 let paled = |color: Vec3A| Vec3A::splat(color.dot(LUMA)).lerp(color, BOUNCED_SATURATION);
                 let above = paled(zenith.midpoint(horizon)) * BOUNCED_GAIN;
                 let below = paled(ground) / 2.0 + above.dot(LUMA) / 3.0;
@@ -92,6 +103,8 @@ impl Atmosphere {
                 ToneMapping::Filmic => 2,
             },
             reflection_gain: gain * sky_light,
+            sky_turn: Vec2::from_angle(it.sky_rotation.to_radians()).into(),
+            sky_light,
             ..Self::zeroed()
         }
     }
@@ -105,7 +118,17 @@ impl GpuInterior {
             active.map(|(handle, it)| (scene.id(handle), Self::new(it, &scene.world(handle)))).collect();
         let volume = |interior: &Self| interior.half_size.element_product();
         all.sort_by(|a, b| volume(&b.1).total_cmp(&volume(&a.1)).then(a.0.cmp(&b.0)));
-        all.into_iter().map(|(_, interior)| interior).collect()
+        let mut all: Vec<_> = all.into_iter().map(|(_, interior)| interior).collect();
+        for (index, interior) in all.iter_mut().filter(|interior| interior.probe != 0).enumerate() {
+            interior.probe = if index < MAX_PROBES { index as u32 + 1 } else { 0 };
+        }
+        all
+    }
+
+    /// In the world, with the walls that it ends in.
+    pub fn bounds(&self) -> Aabb {
+        let own = Aabb::from_center_size(Vec3::ZERO, (self.half_size + self.blend) * 2.0);
+        own.transformed(&from_rows(self.box_from_world_rows).inverse())
     }
 
     fn new(interior: &Interior, world: &Affine3A) -> Self {
@@ -115,7 +138,8 @@ impl GpuInterior {
             box_from_world_rows: rows(&unscaled.inverse()),
             half_size: interior.size.abs() * scale * 0.5,
             blend: interior.blend.clamp(1e-3, 100.0),
-            color: interior.color.to_linear(),
+            color: linear(interior.color).into(),
+            probe: interior.probe.into(),
         }
     }
 }

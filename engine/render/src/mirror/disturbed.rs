@@ -17,6 +17,10 @@ impl Disturbed {
         }
     }
 
+    pub fn touches_box(&self, other: &Aabb) -> bool {
+        self.0.iter().any(|bounds| bounds.intersects(other))
+    }
+
     pub fn touches(&self, frustum: &Frustum) -> bool {
         self.0.iter().any(|bounds| frustum.touches(bounds))
     }

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use diorama_components::Material;
 use diorama_scene::Color;
 use glam::{Affine3A, Mat4};
+use half::f16;
 use wgpu::{Buffer, BufferUsages, Device, Queue};
 
 use crate::buffer::{empty_buffer, filled_buffer};
@@ -22,6 +23,12 @@ pub(crate) struct Instance {
     /// A bit for each field above that replaces the model's own value, from `base_color` up, and then
     /// [`IGNORES_SHADOWS`].
     overridden: u8,
+    /// Half floats.
+    tiling: [u16; 2],
+    /// Fractions of 2, after which even a mirrored image repeats.
+    offset: [i16; 2],
+    glow: f32,
+    padding: u32,
 }
 
 const IGNORES_SHADOWS: u8 = 1 << 4;
@@ -33,6 +40,8 @@ impl Instance {
     pub fn new(world_from_model: &Affine3A, material: Option<&Material>) -> Self {
         let (base_color, metallic, roughness, emissive) =
             material.map(|it| (it.base_color, it.metallic, it.roughness, it.emissive)).unwrap_or_default();
+        let (tiling, offset, glow) =
+            material.map(|it| (it.tiling, it.offset, it.emissive_strength)).unwrap_or_default();
         // Casts saturate, which clamps values that are out of range.
         let fraction = |value: f32| (value * f32::from(u16::MAX)).round() as u16;
         let is_set = [base_color.is_some(), metallic.is_some(), roughness.is_some(), emissive.is_some()];
@@ -43,6 +52,13 @@ impl Instance {
             roughness: roughness.map_or(0, fraction),
             emissive: emissive.map_or([0; 3], |color| [0, 1, 2].map(|i| (color.0[i] * 255.0).round() as u8)),
             overridden: is_set.into_iter().rev().fold(0, |bits, is_set| bits << 1 | u8::from(is_set)),
+            tiling: tiling
+                .map_or([f16::ONE.to_bits(); 2], |it| it.map(|times| f16::from_f32(times).to_bits())),
+            offset: offset
+                .unwrap_or_default()
+                .map(|offset| (offset % 2.0 / 2.0 * f32::from(i16::MAX)).round() as i16),
+            glow: glow.map_or(1.0, |glow| glow.clamp(0.0, 1e4)),
+            padding: 0,
         }
     }
 
@@ -69,6 +85,10 @@ pub(crate) fn max_instances(device: &Device) -> u64 {
 pub(crate) fn rows(transform: &Affine3A) -> [[f32; 4]; 3] {
     let [x, y, z, _] = Mat4::from(*transform).transpose().to_cols_array_2d();
     [x, y, z]
+}
+
+pub(super) fn from_rows([x, y, z]: [[f32; 4]; 3]) -> Affine3A {
+    Affine3A::from_mat4(Mat4::from_cols_array_2d(&[x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose())
 }
 
 /// One instance for each slot, and the buffer that holds the same.
@@ -102,8 +122,7 @@ impl Instances {
     }
 
     pub fn world_from_model(&self, slot: u32) -> Affine3A {
-        let [x, y, z] = self.values[slot as usize].world_from_model_rows;
-        Affine3A::from_mat4(Mat4::from_cols_array_2d(&[x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose())
+        from_rows(self.values[slot as usize].world_from_model_rows)
     }
 
     /// Returns whether it differs from what the slot held.

@@ -5,8 +5,6 @@ use diorama_scene::ObjectId;
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::Frustum;
-
 /// The distance at which a point or spot light of intensity 1 fully lights a surface.
 const REFERENCE_DISTANCE: f32 = 3.0;
 
@@ -133,14 +131,14 @@ impl Lights {
         };
     }
 
-    /// The lights that can reach what is in view. They are in order of id, as a sum of floats depends on it.
-    pub fn reaching(&self, frustum: &Frustum) -> Vec<Lamp> {
+    /// The lights for whose reach `touches` says yes. They are in order of id, as a sum of floats depends on it.
+    pub fn reaching_box(&self, touches: impl Fn(&Aabb) -> bool) -> Vec<Lamp> {
         if self.0.is_empty() {
             return vec![Lamp::new(DEFAULT_SUN, &Light::default())];
         }
         let reaches = |light: &GpuLight| {
             light.is_directional()
-                || frustum.touches(&Aabb::from_center_size(light.position, Vec3::splat(light.range * 2.0)))
+                || touches(&Aabb::from_center_size(light.position, Vec3::splat(light.range * 2.0)))
         };
         let mut reaching: Vec<_> = self.0.values().filter(|(_, lamp)| reaches(&lamp.light)).collect();
         reaching.sort_unstable_by_key(|(id, _)| *id);

@@ -4,6 +4,7 @@ mod atmosphere;
 mod disturbed;
 mod frustum;
 mod instances;
+mod layers;
 mod lights;
 mod octree;
 mod picking;
@@ -16,18 +17,21 @@ use diorama_scene::{ChangeCursor, ChangeKind, Handle, ObjectId, Scene};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
+pub(crate) use atmosphere::environment_of;
 use atmosphere::{Atmosphere, GpuInterior};
-use disturbed::Disturbed;
+pub(crate) use disturbed::Disturbed;
 pub(crate) use frustum::Frustum;
-use instances::Instances;
 pub(crate) use instances::{Instance, max_instances, rows};
+use instances::{Instances, from_rows};
+pub(crate) use layers::{Layer, Layers};
 use lights::Lights;
 pub(crate) use lights::{GpuLight, Lamp};
 use octree::Octree;
 pub use picking::Hit;
 
-use crate::Stats;
 use crate::gpu_assets::{Look, ModelId, Models};
+use crate::shader_manager::Shaders;
+use crate::{LayerMask, Stats};
 
 /// Objects keep the slot numbers that they have in the scene.
 pub(crate) struct Mirror {
@@ -39,7 +43,9 @@ pub(crate) struct Mirror {
     pub models: Models,
     pub lights: Lights,
     pub atmosphere: Atmosphere,
+    pub has_environment: bool,
     pub interiors: Vec<GpuInterior>,
+    pub layers: Layers,
     over_limit: FxHashSet<u32>,
     cursor: ChangeCursor,
     revision: u64,
@@ -56,19 +62,22 @@ pub(crate) struct Object {
     /// Its own material's alpha is below 1.
     pub see_through: bool,
     pub casts_shadows: bool,
+    pub layer: Layer,
 }
 
 impl Mirror {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+    pub fn new(shaders: &Shaders, queue: &wgpu::Queue) -> Self {
         Self {
             objects: Vec::new(),
-            instances: Instances::new(device, queue),
+            instances: Instances::new(&shaders.device, queue),
             octree: Octree::default(),
             hidden: FxHashSet::default(),
-            models: Models::new(device, queue),
+            models: Models::new(shaders, queue),
             lights: Lights::default(),
             atmosphere: Atmosphere::default(),
+            has_environment: false,
             interiors: Vec::new(),
+            layers: Layers::default(),
             over_limit: FxHashSet::default(),
             cursor: ChangeCursor::default(),
             revision: 0,
@@ -93,7 +102,9 @@ impl Mirror {
             }
         };
         self.cursor = scene.cursor();
-        (self.atmosphere, self.interiors) = (Atmosphere::of(scene), GpuInterior::all_of(scene));
+        let environment = environment_of(scene);
+        self.atmosphere = environment.map_or_else(Atmosphere::default, Atmosphere::new);
+        (self.has_environment, self.interiors) = (environment.is_some(), GpuInterior::all_of(scene));
         self.atmosphere.interior_count = self.interiors.len() as u32;
 
         let reloaded = self.models.settle(assets);
@@ -132,6 +143,23 @@ impl Mirror {
     /// Changes whenever what is drawn does, lights aside.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    pub fn disturbed(&self) -> &Disturbed {
+        &self.disturbed
+    }
+
+    /// The world boxes of the interiors that have probes, in the order of their cubes.
+    pub fn probe_boxes(&self) -> impl Iterator<Item = Aabb> {
+        self.interiors.iter().filter(|interior| interior.probe != 0).map(GpuInterior::bounds)
+    }
+
+    /// Drops the slots that a camera leaves out.
+    pub fn keep_layers(&self, mask: &LayerMask, slots: &mut Vec<u32>) {
+        if *mask != LayerMask::default() {
+            let shows = self.layers.shown_by(mask);
+            slots.retain(|&slot| self.object(slot).is_some_and(|object| shows(object.layer)));
+        }
     }
 
     /// Where shadows may have changed since the last call.
@@ -246,7 +274,8 @@ impl Mirror {
         let mirrored = world.matrix3.determinant() < 0.0;
         let see_through = instance.is_see_through();
         let casts_shadows = shadows.cast && !see_through;
-        Some(Object { handle, id: scene.id(handle), model, mirrored, see_through, casts_shadows })
+        let layer = self.layers.of(scene, handle);
+        Some(Object { handle, id: scene.id(handle), model, mirrored, see_through, casts_shadows, layer })
     }
 
     fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {

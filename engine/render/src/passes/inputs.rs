@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use wgpu::{BufferBindingType, BufferUsages, Device, Queue, ShaderStages};
 
-use super::{Frame, bind_group, bind_group_layout, buffer_binding};
+use super::{FILTERING, Frame, Purpose, bind_group, buffer_binding, texture_binding};
 use crate::GridPlane;
 use crate::buffer::ListBuffer;
 use crate::clusters::clusters;
-use crate::shadows::Shadows;
+use crate::shader_manager::Shaders;
 
 const MIN_GRID_STEP: f32 = 1e-4;
 
@@ -20,7 +20,7 @@ struct FrameUniform {
     eye: Vec3,
     is_orthographic: u32,
     forward: Vec3,
-    gap: u32,
+    seconds: f32,
     half_right: Vec3,
     near: f32,
     half_up: Vec3,
@@ -32,7 +32,7 @@ struct FrameUniform {
     grid_step: f32,
     grid_fade_radius: f32,
     has_background: u32,
-    padding: u32,
+    keeps_light: u32,
 }
 
 /// `Line` in `lines.wgsl`.
@@ -67,7 +67,8 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub fn new(device: &Device) -> Self {
+    pub fn new(shaders: &Shaders) -> Self {
+        let device = &shaders.device;
         let storage = buffer_binding(BufferBindingType::Storage { read_only: true });
         let shadow_atlas = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Depth,
@@ -84,9 +85,12 @@ impl Inputs {
             (ShaderStages::FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
             (ShaderStages::FRAGMENT, storage),
             (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::FRAGMENT, texture_binding(wgpu::TextureViewDimension::Cube)),
+            (ShaderStages::FRAGMENT, texture_binding(wgpu::TextureViewDimension::CubeArray)),
+            (ShaderStages::FRAGMENT, FILTERING),
         ];
         Self {
-            layout: bind_group_layout(device, entries),
+            layout: shaders.layout(entries),
             lines: ListBuffer::new(device, BufferUsages::VERTEX),
             uniform: ListBuffer::new(device, BufferUsages::UNIFORM),
             lights: ListBuffer::new(device, BufferUsages::STORAGE),
@@ -106,7 +110,7 @@ impl Inputs {
             eye: view.eye(),
             is_orthographic: view.is_orthographic().into(),
             forward: view.forward(),
-            gap: 0,
+            seconds: frame.seconds,
             half_right: view.world_from_view.transform_vector3(Vec3::X * half.x),
             near,
             half_up: view.world_from_view.transform_vector3(Vec3::Y * half.y),
@@ -122,7 +126,7 @@ impl Inputs {
             grid_step: grid.step.max(MIN_GRID_STEP),
             grid_fade_radius: grid.fade_radius.max(MIN_GRID_STEP),
             has_background: overlays.background.is_some().into(),
-            padding: 0,
+            keeps_light: frame.keeps_light().into(),
         };
         let layer = |on_top| overlays.lines.iter().filter(move |line| line.on_top == on_top);
         let lines = layer(false).chain(layer(true)).map(|line| GpuLine {
@@ -133,26 +137,28 @@ impl Inputs {
             halo_px: line.halo.into(),
             on_top: line.on_top.into(),
         });
-        let atmosphere = frame.mirror.atmosphere;
-        let atmosphere = if overlays.shading.is_lit() { atmosphere } else { atmosphere.without_fog() };
+        let (mut atmosphere, mut interiors) = (frame.mirror.atmosphere, frame.mirror.interiors.clone());
+        atmosphere.sky_kind = frame.surroundings.sky_kind();
+        if frame.purpose == Purpose::Probe {
+            atmosphere = atmosphere.as_probes_see_it();
+            interiors.iter_mut().for_each(|interior| interior.probe = 0);
+        } else if !overlays.shading.is_lit() {
+            atmosphere = atmosphere.without_fog();
+        }
         self.uniform.set(device, queue, &[uniform])
             + self.atmosphere.set(device, queue, &[atmosphere])
-            + self.interiors.set(device, queue, &frame.mirror.interiors)
+            + self.interiors.set(device, queue, &interiors)
             + self.lights.set(device, queue, frame.lights)
             + self.clusters.set(device, queue, &clusters(frame.lights, view, target.aspect()))
             + self.lines.set(device, queue, &lines.collect::<Vec<_>>())
     }
 
-    pub fn bind_group(
-        &self,
-        device: &Device,
-        instances: &wgpu::Buffer,
-        shadows: &Shadows,
-    ) -> wgpu::BindGroup {
+    pub fn bind_group(&self, device: &Device, instances: &wgpu::Buffer, frame: &Frame) -> wgpu::BindGroup {
         let buffers = [&self.uniform.buffer, instances, &self.lights.buffer];
-        let resources = buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(shadows.resources());
+        let resources =
+            buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(frame.shadows.resources());
         let after =
             [&self.atmosphere, &self.interiors, &self.clusters].map(|list| list.buffer.as_entire_binding());
-        bind_group(device, &self.layout, resources.chain(after))
+        bind_group(device, &self.layout, resources.chain(after).chain(frame.surroundings.resources()))
     }
 }

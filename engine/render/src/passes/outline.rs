@@ -2,53 +2,58 @@
 
 use diorama_geometry::Aabb;
 use glam::{UVec2, Vec2, Vec3Swizzles};
-use wgpu::{BindingResource, Device, Queue};
+use wgpu::{BindingResource, Queue, ShaderStages};
 
-use super::Frame;
-use super::plumbing::{Recipe, bind_group, blending, draw_over, shader};
-use crate::blit::smooth_sampler;
+use super::{FILTERING, Frame, bind_group, blending, buffer_binding, draw_over, texture_binding};
 use crate::buffer::ListBuffer;
+use crate::shader_manager::{Recipe, Shaders};
 use crate::target::COLOR_FORMAT;
 
 /// The shader's few samples would leave holes in a wider band.
 const MAX_WIDTH_PX: f32 = 6.0;
 
 pub(super) struct Outline {
-    pipeline: wgpu::RenderPipeline,
-    sampler: wgpu::Sampler,
+    shaders: Shaders,
+    layout: wgpu::BindGroupLayout,
     style: ListBuffer,
 }
 
 impl Outline {
-    pub fn new(device: &Device) -> Self {
+    pub fn new(shaders: &Shaders) -> Self {
+        let style = buffer_binding(wgpu::BufferBindingType::Uniform);
+        let entries = [texture_binding(wgpu::TextureViewDimension::D2), FILTERING, style];
         Self {
-            pipeline: Recipe::new(&shader!(device, "fullscreen", "outline"), blending(COLOR_FORMAT))
-                .build(device),
-            sampler: smooth_sampler(device),
-            style: ListBuffer::new(device, wgpu::BufferUsages::UNIFORM),
+            shaders: shaders.clone(),
+            layout: shaders.layout(entries.map(|binding| (ShaderStages::FRAGMENT, binding))),
+            style: ListBuffer::new(&shaders.device, wgpu::BufferUsages::UNIFORM),
         }
     }
 
     /// Returns the number of bytes uploaded.
     pub fn draw(
         &mut self,
-        device: &Device,
         queue: &Queue,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
+        sampler: &wgpu::Sampler,
     ) -> usize {
+        let device = &self.shaders.device;
         let width_px = frame.overlays.outline_width_px.clamp(0.0, MAX_WIDTH_PX);
         let uploaded = self.style.set(device, queue, &[frame.overlays.selection_color, [width_px; 4]]);
         let resources = [
             BindingResource::TextureView(&frame.target.mask(device).resolved),
-            BindingResource::Sampler(&self.sampler),
+            BindingResource::Sampler(sampler),
             self.style.buffer.as_entire_binding(),
         ];
         let (corner, size) = covered_pixels(frame, width_px + 2.0);
         let mut pass = draw_over(encoder, frame.target.color_view(), wgpu::LoadOp::Load);
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &bind_group(device, &self.pipeline.get_bind_group_layout(0), resources), &[]);
+        pass.set_pipeline(&self.shaders.pipeline(&Recipe::fullscreen(
+            "outline",
+            &[&self.layout],
+            blending(COLOR_FORMAT),
+        )));
+        pass.set_bind_group(0, &bind_group(device, &self.layout, resources), &[]);
         pass.draw(0..3, 0..1);
         uploaded
     }

@@ -1,19 +1,21 @@
-//! Every pipeline that draws in the scene's space, each compiled when it is first needed.
+//! The recipe of every pipeline that draws in the scene's space.
 
-use std::mem::{Discriminant, discriminant};
-
-use rustc_hash::FxHashMap;
 use wgpu::CompareFunction::{Always, GreaterEqual, Less};
-use wgpu::{BindGroupLayout, Device, RenderPipeline, ShaderModule};
+use wgpu::{
+    BindGroupLayout, BlendComponent, BlendFactor, ColorTargetState, ColorWrites, PrimitiveTopology,
+    TextureFormat,
+};
 
 use super::inputs::LINE_LAYOUT;
-use super::plumbing::{Recipe, blending, shader};
+use super::plumbing::blending;
 use crate::gpu_assets::{Features, VERTEX_LAYOUT};
-use crate::target::{DEPTH_FORMAT, MASK_FORMAT, SCENE_FORMAT};
+use crate::shader_manager::{Program, Recipe};
+use crate::target::LIGHT_FORMAT;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Pipeline {
     Surface {
+        program: Program,
         features: Features,
         look: Look,
         mirrored: bool,
@@ -32,7 +34,7 @@ pub(super) enum Pipeline {
     Lines(LinePart),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Look {
     Opaque,
     Blended,
@@ -41,14 +43,14 @@ pub(super) enum Look {
     DepthOnly,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LinePart {
     Hidden,
     Halo,
     Core,
 }
 
-pub(crate) const MESH_BUFFERS: [wgpu::VertexBufferLayout; 2] = [
+pub(crate) const MESH_BUFFERS: &[wgpu::VertexBufferLayout] = &[
     VERTEX_LAYOUT,
     wgpu::VertexBufferLayout {
         array_stride: size_of::<u32>() as u64,
@@ -57,156 +59,96 @@ pub(crate) const MESH_BUFFERS: [wgpu::VertexBufferLayout; 2] = [
     },
 ];
 
-pub(super) struct Pipelines {
-    device: Device,
-    frame_layout: wgpu::PipelineLayout,
-    mesh_layout: wgpu::PipelineLayout,
-    modules: FxHashMap<Discriminant<Pipeline>, ShaderModule>,
-    /// By pipeline and sample count.
-    built: FxHashMap<(Pipeline, u32), RenderPipeline>,
+pub(super) struct Layouts {
+    pub frame: BindGroupLayout,
+    pub part: BindGroupLayout,
 }
 
-impl Pipelines {
-    pub fn new(device: &Device, frame: &BindGroupLayout, part: &BindGroupLayout) -> Self {
-        let layout = |bind_group_layouts: &[Option<&BindGroupLayout>]| {
-            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts,
-                ..Default::default()
-            })
-        };
-        Self {
-            device: device.clone(),
-            frame_layout: layout(&[Some(frame)]),
-            mesh_layout: layout(&[Some(frame), Some(part)]),
-            modules: FxHashMap::default(),
-            built: FxHashMap::default(),
+/// What a pass draws into.
+#[derive(Clone, Copy)]
+pub(super) struct Canvas<'a> {
+    pub layouts: &'a Layouts,
+    pub format: TextureFormat,
+    pub samples: u32,
+    pub has_cube_maps: bool,
+}
+
+impl Canvas<'_> {
+    /// Alpha blending. Where light is kept, it also notes whether what it lays down is to be tone mapped.
+    pub fn blending(self, is_light: bool) -> ColorTargetState {
+        if self.format != LIGHT_FORMAT {
+            return blending(self.format);
+        }
+        let src_factor = if is_light { BlendFactor::One } else { BlendFactor::Zero };
+        let alpha = BlendComponent { src_factor, ..BlendComponent::OVER };
+        ColorTargetState {
+            blend: Some(wgpu::BlendState { alpha, ..wgpu::BlendState::ALPHA_BLENDING }),
+            ..self.format.into()
         }
     }
 
-    pub fn get(&mut self, pipeline: Pipeline, samples: u32) -> &RenderPipeline {
-        if !self.built.contains_key(&(pipeline, samples)) {
-            let module = self
-                .modules
-                .entry(discriminant(&pipeline))
-                .or_insert_with(|| module(&self.device, pipeline))
-                .clone();
-            self.built.insert((pipeline, samples), self.build(pipeline, &module, samples));
+    /// Covers the picture behind all that has been drawn, blended, with the frame's bindings.
+    pub fn backdrop(self, program: impl Into<Program>) -> Recipe {
+        Recipe {
+            depth: Some((GreaterEqual, false)),
+            samples: self.samples,
+            ..Recipe::fullscreen(program, &[&self.layouts.frame], self.blending(false))
         }
-        &self.built[&(pipeline, samples)]
     }
 
-    fn build(&self, pipeline: Pipeline, module: &ShaderModule, samples: u32) -> RenderPipeline {
-        // Depth is reversed, so greater is nearer.
-        let depth = |compare, write| {
-            Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(write),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: Default::default(),
-            })
+    pub fn recipe(self, pipeline: &Pipeline) -> Recipe {
+        let mesh = |program: Program| Recipe {
+            vertex: "mesh_vertex",
+            groups: [&self.layouts.frame, &self.layouts.part].into_iter().cloned().collect(),
+            buffers: MESH_BUFFERS,
+            ..self.backdrop(program)
         };
-        let overlay = Recipe {
-            layout: Some(&self.frame_layout),
-            depth: depth(GreaterEqual, false),
-            samples,
-            ..Recipe::new(module, blending(SCENE_FORMAT))
-        };
-        let (mesh_layout, device) = (Some(&self.mesh_layout), &self.device);
-        match pipeline {
-            Pipeline::Surface { features, look, mirrored } => Recipe {
-                layout: mesh_layout,
-                buffers: &MESH_BUFFERS,
-                switches: &[
-                    ("BASE_COLOR_MAP", features.base_color_map),
-                    ("DETAIL_MAPS", features.detail_maps),
-                    ("MASKED", features.masked),
-                    ("UNLIT", features.unlit),
-                    ("TINTED", matches!(look, Look::Tinted | Look::DepthOnly)),
-                ],
+        let of_topology = |topology| wgpu::PrimitiveState { topology, ..Default::default() };
+        let writing = |write_mask| Some(ColorTargetState { write_mask, ..self.format.into() });
+        match *pipeline {
+            Pipeline::Surface { ref program, features, look, mirrored } => Recipe {
                 primitive: wgpu::PrimitiveState {
                     front_face: if mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
                     cull_mode: (!features.double_sided).then_some(wgpu::Face::Back),
                     ..Default::default()
                 },
-                depth: depth(GreaterEqual, matches!(look, Look::Opaque | Look::DepthOnly)),
+                depth: Some((GreaterEqual, matches!(look, Look::Opaque | Look::DepthOnly))),
                 color: match look {
-                    Look::Opaque => SCENE_FORMAT.into(),
-                    Look::Blended | Look::Tinted => blending(SCENE_FORMAT),
-                    Look::DepthOnly => wgpu::ColorTargetState {
-                        write_mask: wgpu::ColorWrites::empty(),
-                        ..SCENE_FORMAT.into()
-                    },
+                    Look::Opaque => writing(ColorWrites::ALL),
+                    Look::Blended | Look::Tinted => Some(self.blending(!features.unlit)),
+                    Look::DepthOnly => writing(ColorWrites::empty()),
                 },
-                ..overlay
+                ..mesh(program.clone())
             }
-            .build(device),
-            Pipeline::Mask { only_visible } => {
-                let (compare, write_mask) = if only_visible {
-                    (GreaterEqual, wgpu::ColorWrites::GREEN)
-                } else {
-                    (Always, wgpu::ColorWrites::RED)
-                };
-                let color = wgpu::ColorTargetState { write_mask, ..MASK_FORMAT.into() };
-                Recipe {
-                    layout: mesh_layout,
-                    buffers: &MESH_BUFFERS,
-                    depth: depth(compare, false),
-                    color,
-                    ..overlay
-                }
-                .build(device)
+            .with(&[
+                ("BASE_COLOR_MAP", features.base_color_map),
+                ("DETAIL_MAPS", features.detail_maps),
+                ("MASKED", features.masked),
+                ("UNLIT", features.unlit),
+                ("BLENDED", look == Look::Blended),
+                ("TINTED", matches!(look, Look::Tinted | Look::DepthOnly)),
+                ("CUBE_MAPS", self.has_cube_maps && !features.unlit),
+            ]),
+            Pipeline::Mask { only_visible } => Recipe {
+                depth: Some((if only_visible { GreaterEqual } else { Always }, false)),
+                color: writing(if only_visible { ColorWrites::GREEN } else { ColorWrites::RED }),
+                ..mesh("mask".into())
+            },
+            Pipeline::Wire { tinted } => {
+                Recipe { primitive: of_topology(PrimitiveTopology::LineList), ..mesh("wire".into()) }
+                    .with(&[("TINTED", tinted)])
             }
-            Pipeline::Wire { tinted } => Recipe {
-                layout: mesh_layout,
-                buffers: &MESH_BUFFERS,
-                switches: &[("TINTED", tinted)],
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::LineList,
-                    ..Default::default()
-                },
-                ..overlay
-            }
-            .build(device),
-            Pipeline::Sky => Recipe { color: SCENE_FORMAT.into(), ..overlay }.build(device),
-            Pipeline::Grid { on_surfaces } => {
-                Recipe { switches: &[("ON_SURFACES", on_surfaces)], ..overlay }.build(device)
-            }
+            Pipeline::Sky => Recipe { color: writing(ColorWrites::ALL), ..self.backdrop("sky") }
+                .with(&[("CUBE_MAPS", self.has_cube_maps)]),
+            Pipeline::Grid { on_surfaces } => self.backdrop("grid").with(&[("ON_SURFACES", on_surfaces)]),
             Pipeline::Lines(part) => Recipe {
+                vertex: "lines",
                 buffers: &[LINE_LAYOUT],
-                switches: &[("HIDDEN", part == LinePart::Hidden), ("HALO", part == LinePart::Halo)],
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth: depth(if part == LinePart::Hidden { Less } else { GreaterEqual }, false),
-                ..overlay
+                primitive: of_topology(PrimitiveTopology::TriangleStrip),
+                depth: Some((if part == LinePart::Hidden { Less } else { GreaterEqual }, false)),
+                ..self.backdrop("lines")
             }
-            .build(device),
+            .with(&[("HIDDEN", part == LinePart::Hidden), ("HALO", part == LinePart::Halo)]),
         }
-    }
-}
-
-fn module(device: &Device, pipeline: Pipeline) -> ShaderModule {
-    match pipeline {
-        Pipeline::Surface { .. } => {
-            shader!(
-                device,
-                "common",
-                "frame",
-                "atmosphere",
-                "lighting",
-                "shadows",
-                "tone",
-                "mesh",
-                "material",
-                "surface"
-            )
-        }
-        Pipeline::Mask { .. } => shader!(device, "common", "frame", "mesh", "mask"),
-        Pipeline::Wire { .. } => shader!(device, "common", "frame", "mesh", "wire"),
-        Pipeline::Sky => shader!(device, "common", "frame", "fullscreen", "atmosphere", "sky"),
-        Pipeline::Grid { .. } => shader!(device, "common", "frame", "fullscreen", "grid"),
-        Pipeline::Lines(_) => shader!(device, "common", "frame", "lines"),
     }
 }

@@ -1,79 +1,12 @@
 //! Short ways to say what wgpu asks for at length.
 
-use wgpu::{BindGroupLayout, BindingResource, BindingType, Device};
+use glam::UVec2;
+use wgpu::{BindGroupLayout, BindingResource, BindingType, Device, TextureFormat, TextureUsages};
 
-/// A shader module made of the named files in `shaders/`, in order.
-macro_rules! shader {
-    ($device:expr, $($file:literal),+) => {
-        $device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(concat!($($file, ".wgsl "),+)),
-            source: wgpu::ShaderSource::Wgsl(
-                concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/shaders/", $file, ".wgsl"))),+).into(),
-            ),
-        })
-    };
-}
-pub(crate) use shader;
+pub(crate) const FILTERING: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
-/// A render pipeline whose module has one vertex and one fragment entry point.
-pub(crate) struct Recipe<'a> {
-    pub module: &'a wgpu::ShaderModule,
-    /// `None` takes the layout from the shader.
-    pub layout: Option<&'a wgpu::PipelineLayout>,
-    /// The fragment shader's `override` constants.
-    pub switches: &'a [(&'a str, bool)],
-    pub buffers: &'a [wgpu::VertexBufferLayout<'a>],
-    pub primitive: wgpu::PrimitiveState,
-    pub depth: Option<wgpu::DepthStencilState>,
-    pub color: wgpu::ColorTargetState,
-    pub samples: u32,
-}
-
-impl<'a> Recipe<'a> {
-    pub fn new(module: &'a wgpu::ShaderModule, color: impl Into<wgpu::ColorTargetState>) -> Self {
-        let primitive = wgpu::PrimitiveState::default();
-        Self {
-            module,
-            layout: None,
-            switches: &[],
-            buffers: &[],
-            primitive,
-            depth: None,
-            color: color.into(),
-            samples: 1,
-        }
-    }
-
-    pub fn build(self, device: &Device) -> wgpu::RenderPipeline {
-        let constants: Vec<_> = self.switches.iter().map(|&(name, is_on)| (name, f64::from(is_on))).collect();
-        let compilation_options =
-            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: self.layout,
-            vertex: wgpu::VertexState {
-                module: self.module,
-                entry_point: None,
-                compilation_options: compilation_options.clone(),
-                buffers: self.buffers,
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: self.module,
-                entry_point: None,
-                compilation_options,
-                targets: &[Some(self.color)],
-            }),
-            primitive: self.primitive,
-            depth_stencil: self.depth,
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
-    }
-}
-
-/// Lays colour over what is there by its alpha, and leaves the picture opaque.
-pub(super) fn blending(format: wgpu::TextureFormat) -> wgpu::ColorTargetState {
+/// Lays colour over what is there by its alpha, and leaves the picture's own alpha.
+pub(crate) fn blending(format: TextureFormat) -> wgpu::ColorTargetState {
     wgpu::ColorTargetState {
         format,
         blend: Some(wgpu::BlendState::ALPHA_BLENDING),
@@ -85,15 +18,9 @@ pub(crate) fn buffer_binding(ty: wgpu::BufferBindingType) -> BindingType {
     BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
-/// Bindings are numbered in order.
-pub(crate) fn bind_group_layout(
-    device: &Device,
-    entries: impl IntoIterator<Item = (wgpu::ShaderStages, BindingType)>,
-) -> BindGroupLayout {
-    let entry =
-        |(binding, (visibility, ty))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-    let entries: Vec<_> = (0..).zip(entries).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+pub(crate) fn texture_binding(view_dimension: wgpu::TextureViewDimension) -> BindingType {
+    let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+    BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 
 /// Bindings are numbered in order.
@@ -105,6 +32,33 @@ pub(crate) fn bind_group<'a>(
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+/// One layer with one level and one sample, which can be drawn into, read and copied.
+pub(crate) fn plain_texture(size: UVec2, format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
+    let copied = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | copied,
+        view_formats: &[],
+    }
+}
+
+/// Fills the largest level of one layer with tightly packed rows.
+pub(crate) fn write_layer(queue: &wgpu::Queue, texture: &wgpu::Texture, layer: u32, bytes: &[u8]) {
+    let origin = wgpu::Origin3d { z: layer, ..wgpu::Origin3d::ZERO };
+    let bytes_per_row = Some((bytes.len() / texture.height() as usize) as u32);
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+        bytes,
+        wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+        wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
+    );
 }
 
 /// A pass with no depth and no multisampling.

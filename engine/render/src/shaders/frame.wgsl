@@ -1,9 +1,12 @@
+#import diorama::common::normalize_or
+
 struct Frame {
     // Depth is reversed: 1 at the near plane, 0 at the far one.
     clip_from_world: mat4x4f,
     eye: vec3f,
     is_orthographic: u32,
     forward: vec3f,
+    seconds: f32,
     // From the middle of the picture to its edges; in perspective, one metre from the eye.
     half_right: vec3f,
     near: f32,
@@ -19,6 +22,8 @@ struct Frame {
     grid_step: f32,
     grid_fade_radius: f32,
     has_background: u32,
+    // Whether surfaces write their light as it is, to be tone mapped after the effects that need it.
+    keeps_light: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

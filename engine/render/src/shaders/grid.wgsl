@@ -3,7 +3,15 @@
 // It is drawn twice. Lifted a little towards the eye, it darkens the surfaces that lie in its plane. Sunk a
 // little, it is hidden by those, and takes its own colour everywhere else.
 
-override ON_SURFACES: bool;
+#import diorama::common::linear_from_srgb
+#import diorama::frame::{frame, ray_through}
+#import diorama::screen::Screen
+
+#ifdef ON_SURFACES
+const LIFTED = true;
+#else
+const LIFTED = false;
+#endif
 
 const AXIS_COLORS = array(vec3f(0.82, 0.09, 0.10), vec3f(0.22, 0.62, 0.07), vec3f(0.08, 0.27, 0.95));
 // Of the finest lines in sight, against the tens.
@@ -44,7 +52,7 @@ fn lines(point: vec2f, metres_per_px: vec2f) -> f32 {
 
 fn with_axis(under: vec4f, axis: u32, distance_px: f32) -> vec4f {
     let coverage = saturate(1.3 - distance_px);
-    let color = vec4f(AXIS_COLORS[axis], select(0.85, 0.5, ON_SURFACES));
+    let color = vec4f(AXIS_COLORS[axis], select(0.85, 0.5, LIFTED));
     return mix(under, color, vec4f(vec3f(saturate(coverage * 8.0)), coverage));
 }
 
@@ -62,7 +70,7 @@ fn grid(screen: Screen) -> GridPixel {
     let metres_per_px = max(sqrt(along_x * along_x + along_y * along_y), vec2f(1e-9));
 
     var color = vec4f(linear_from_srgb(saturate(frame.grid_color.rgb)), saturate(frame.grid_color.a));
-    if ON_SURFACES {
+    if LIFTED {
         color = vec4f(color.rgb * 0.04, saturate(color.a * 2.4));
     }
     color.a *= lines(point, metres_per_px);
@@ -87,5 +95,5 @@ fn grid(screen: Screen) -> GridPixel {
     if (distance < frame.near && !is_flat_on) || color.a <= 0.0 {
         discard;
     }
-    return GridPixel(color, saturate(select(depth + select(-margin, margin, ON_SURFACES), f32(ON_SURFACES), is_flat_on)));
+    return GridPixel(color, saturate(select(depth + select(-margin, margin, LIFTED), f32(LIFTED), is_flat_on)));
 }

@@ -1,54 +1,17 @@
 // glTF's metal-rough model. A light of colour 1 makes a white surface that faces it 1, so π cancels out.
 
-struct Light {
-    position: vec3f,
-    // Zero for a directional light.
-    range: f32,
-    direction: vec3f,
-    cone_scale: f32,
-    color: vec3f,
-    cone_offset: f32,
-    first_map: u32,
-    // Zero while it casts no shadows.
-    map_count: u32,
-    shadow_strength: f32,
-}
-
-@group(0) @binding(2) var<storage, read> lights: array<Light>;
-
-struct Clusters {
-    cells: vec3u,
-    words_per_cell: u32,
-    first_depth: f32,
-    slices_per_doubling: f32,
-    // For each cell, a bit for each light that may reach it.
-    words: array<u32>,
-}
-
-@group(0) @binding(8) var<storage, read> clusters: Clusters;
-
-fn cell_at(position: vec3f) -> u32 {
-    let clip = frame.clip_from_world * vec4f(position, 1.0);
-    let depth = dot(position - frame.eye, frame.forward) - clusters.first_depth;
-    let across = saturate(clip.xy / clip.w * 0.5 + 0.5) * vec2f(clusters.cells.xy);
-    let cell = min(vec3u(vec3f(across, log2(1.0 + max(depth, 0.0)) * clusters.slices_per_doubling)), clusters.cells - 1u);
-    return (cell.z * clusters.cells.y + cell.y) * clusters.cells.x + cell.x;
-}
-
-struct Surface {
-    position: vec3f,
-    normal: vec3f,
-    color: vec3f,
-    metallic: f32,
-    roughness: f32,
-    occlusion: f32,
-}
+#import diorama::common::normalize_or
+#import diorama::frame::direction_to_eye
+#import diorama::lights::{Light, lights, clusters, cell_at}
+#import diorama::shadows::unshadowed
+#import diorama::surface::Surface
+#import diorama::surroundings::surroundings_at
 
 // Below this, the highlight of a light with no size would vanish between pixels.
-const LEAST_ROUGHNESS = 0.06;
+const LEAST_ROUGHNESS: f32 = 0.06;
 
 // `mesh_normal` is the normal before any map has bent it.
-fn shade(surface: Surface, mesh_normal: vec3f, receives_shadows: bool) -> vec3f {
+fn reflected_light(surface: Surface, mesh_normal: vec3f, receives_shadows: bool) -> vec3f {
     let to_eye = direction_to_eye(surface.position);
     let facing_eye = clamp(dot(surface.normal, to_eye), 1e-4, 1.0);
     let diffuse = surface.color * (1.0 - surface.metallic);
@@ -57,10 +20,8 @@ fn shade(surface: Surface, mesh_normal: vec3f, receives_shadows: bool) -> vec3f 
 
     let reflectance = sky_reflectance(head_on, roughness, facing_eye);
     let mirrored = reflect(-to_eye, surface.normal);
-    let indoors = indoor_light(surface.position, mesh_normal);
-    let ambient = indoors.rgb + indoors.a * ambient_light(surface.normal.y);
-    let reflected = indoors.rgb + indoors.a * reflected_sky(mirrored.y, roughness);
-    var sum = (diffuse * (1.0 - reflectance) * ambient + reflectance * reflected) * surface.occlusion;
+    let around = surroundings_at(surface.position, surface.normal, mesh_normal, mirrored, roughness);
+    var sum = (diffuse * (1.0 - reflectance) * around.ambient + reflectance * around.reflected) * surface.occlusion;
 
     let first_word = cell_at(surface.position) * clusters.words_per_cell;
     var words_read = 0u;

@@ -1,9 +1,19 @@
 // Segments of a constant width on screen, each a strip of four vertices.
 
-override HIDDEN: bool;
-override HALO: bool;
+#import diorama::common::{linear_from_srgb, normalize_or}
+#import diorama::frame::{frame, direction_to_eye}
 
-const HIDDEN_OPACITY = 0.2;
+#ifdef HALO
+const HALO = true;
+#else
+const HALO = false;
+#endif
+
+#ifdef HIDDEN
+const OPACITY = 0.2;
+#else
+const OPACITY = 1.0;
+#endif
 const HALO_COLOR = vec4f(0.004, 0.004, 0.006, 0.8);
 
 struct Line {
@@ -60,5 +70,5 @@ fn widen(@builtin(vertex_index) corner: u32, line: Line) -> Stroke {
 @fragment
 fn paint(stroke: Stroke) -> @location(0) vec4f {
     let coverage = saturate(stroke.reach_px - abs(stroke.across.x / stroke.across.y));
-    return vec4f(stroke.color.rgb, stroke.color.a * coverage * select(1.0, HIDDEN_OPACITY, HIDDEN));
+    return vec4f(stroke.color.rgb, stroke.color.a * coverage * OPACITY);
 }

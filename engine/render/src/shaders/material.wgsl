@@ -1,5 +1,7 @@
 // A part's material and its maps.
 
+#import diorama::mesh::Placed
+
 struct Material {
     base_color: vec4f,
     emissive: vec3f,
@@ -25,7 +27,7 @@ struct Material {
 @group(1) @binding(10) var emissive_map: texture_2d<f32>;
 @group(1) @binding(11) var emissive_sampler: sampler;
 
-fn map_uv(map: u32, uvs: vec4f) -> vec2f {
+fn map_uv(map: u32, placed: Placed) -> vec2f {
     let rows = material.image_from_uv_rows[map];
-    return vec4f(select(uvs.xy, uvs.zw, rows[0].w > 0.0), 1.0, 0.0) * rows;
+    return vec4f(select(placed.uvs.xy, placed.uvs.zw, rows[0].w > 0.0), 1.0, 0.0) * rows + placed.offset_and_glow.xy;
 }

@@ -1,13 +1,20 @@
 // Places the vertices of one part of a model, for many objects at once.
 
+#import diorama::common::normalize_or
+
 struct Instance {
     world_from_model_rows: mat3x4f,
     // Base colour in x and y, metallic and roughness in z, emissive and the bits that say which are set in w.
     overrides: vec4u,
+    // Two half floats.
+    tiling: u32,
+    // Two signed fractions of 2.
+    offset: u32,
+    glow: f32,
 }
 
 // The bit of `overrides.w` after those.
-const IGNORES_SHADOWS = 1u << 28u;
+const IGNORES_SHADOWS: u32 = 1u << 28u;
 
 @group(0) @binding(1) var<storage, read> instances: array<Instance>;
 @group(1) @binding(0) var<uniform> model_from_part_rows: mat3x4f;
@@ -29,16 +36,24 @@ struct Placed {
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     @location(4) @interpolate(flat) overrides: vec4u,
+    @location(5) @interpolate(flat) offset_and_glow: vec3f,
 }
 
-@vertex
-fn place(vertex: Vertex) -> Placed {
+fn place(vertex: Vertex, clip_from_world: mat4x4f) -> Placed {
     let instance = instances[vertex.slot];
     let in_model = vec4f(vertex.position, 1.0) * model_from_part_rows;
     let position = vec4f(in_model, 1.0) * instance.world_from_model_rows;
     let normal = turn_normal(turn_normal(vertex.normal, model_from_part_rows), instance.world_from_model_rows);
-    let clip = frame.clip_from_world * vec4f(position, 1.0);
-    return Placed(clip, position, normal, vertex.uvs, vertex.color, instance.overrides);
+    let clip = clip_from_world * vec4f(position, 1.0);
+    let uvs = vec4f(vertex.uvs.xy * two_halves(instance.tiling), vertex.uvs.zw);
+    let offset_and_glow = vec3f(unpack2x16snorm(instance.offset) * 2.0, instance.glow);
+    return Placed(clip, position, normal, uvs, vertex.color, instance.overrides, offset_and_glow);
+}
+
+// `unpack2x16float`, which not every Vulkan driver has.
+fn two_halves(both: u32) -> vec2f {
+    let bits = vec2u(both, both >> 16u);
+    return bitcast<vec2f>(((bits & vec2u(0x8000u)) << vec2u(16u)) | ((bits & vec2u(0x7fffu)) << vec2u(13u))) * 0x1p112f;
 }
 
 fn instance_color(overrides: vec4u) -> vec4f {

@@ -1,5 +1,7 @@
 // Colours the pixels that are outside the selection's mask but close to it.
 
+#import diorama::screen::Screen
+
 struct Style {
     color: vec4f,
     width_px: f32,

@@ -1,5 +1,7 @@
 // How much of a light reaches a point, from the light's maps in the atlas.
 
+#import diorama::lights::Light
+
 struct ShadowMap {
     clip_from_world: mat4x4f,
     // For a cascade, the centre and radius of the ball in which it is used.
@@ -18,7 +20,7 @@ struct ShadowMap {
 @group(0) @binding(5) var shadow_sampler: sampler_comparison;
 
 // The share of a cascade's radius over which it fades into the next.
-const CASCADE_BLEND = 0.12;
+const CASCADE_BLEND: f32 = 0.12;
 
 fn unshadowed(light: Light, position: vec3f, normal: vec3f, to_light: vec3f) -> f32 {
     var index = light.first_map;

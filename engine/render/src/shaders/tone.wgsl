@@ -1,7 +1,8 @@
 // From light to what the screen can show.
 
-fn tone_map(light: vec3f) -> vec3f {
-    let exposed = light * atmosphere.exposure;
+#import diorama::atmosphere::atmosphere
+
+fn tone_map(exposed: vec3f) -> vec3f {
     switch atmosphere.tone_mapping {
         case 1u: { return neutral(exposed); }
         case 2u: { return filmic(exposed); }

@@ -7,18 +7,20 @@ mod views;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
-use wgpu::{BindingResource, BufferUsages, Device, Queue};
+use wgpu::{BindingResource, BufferUsages, CommandEncoder, Device, Queue};
 
 use atlas::{Atlas, Request, Tile};
 use casters::Casters;
 
 use crate::buffer::ListBuffer;
-use crate::draw_list::DrawList;
+use crate::draw_list::{DrawList, Sight};
 use crate::mirror::{Frustum, Lamp, Mirror};
+use crate::quality::Budget;
+use crate::shader_manager::Shaders;
 use crate::{Stats, View};
 
-/// Of the lights in view, this many cast shadows: suns first, and then the nearest.
-const MAX_CASTING_LIGHTS: usize = 16;
+/// How far a caster's level of detail may be from its true surface. More would show through the bias.
+const DETAIL_ERROR_TEXELS: f32 = 0.4;
 /// The share of its shadow distance over which a point or spot light's shadows fade out.
 const FADE: f32 = 0.2;
 
@@ -54,7 +56,8 @@ pub(crate) struct Shadows {
 }
 
 impl Shadows {
-    pub fn new(device: &Device, queue: &Queue, part_layout: &wgpu::BindGroupLayout) -> Self {
+    pub fn new(shaders: &Shaders, queue: &Queue, part_layout: &wgpu::BindGroupLayout) -> Self {
+        let device = &shaders.device;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -66,7 +69,7 @@ impl Shadows {
             queue: queue.clone(),
             atlas: Atlas::new(device, 1),
             sampler,
-            casters: Casters::new(device, part_layout),
+            casters: Casters::new(shaders, part_layout),
             drawn: FxHashMap::default(),
             table: ListBuffer::new(device, BufferUsages::STORAGE),
         }
@@ -84,13 +87,14 @@ impl Shadows {
     /// Brings the maps up to date for a picture, and tells each lamp's light which are its own.
     pub fn update(
         &mut self,
+        encoder: &mut CommandEncoder,
         mirror: &mut Mirror,
         lamps: &mut [Lamp],
-        camera: &View,
-        aspect: f32,
+        (camera, aspect): (&View, f32),
+        budget: &Budget,
         stats: &mut Stats,
     ) {
-        let (wanted, table) = self.plan(mirror, lamps, camera, aspect);
+        let (wanted, table) = self.plan(mirror, lamps, camera, aspect, budget);
         stats.frame_bytes_uploaded += self.table.set(&self.device, &self.queue, &table);
 
         let disturbed = mirror.take_disturbed();
@@ -111,13 +115,19 @@ impl Shadows {
                 map.view = view;
                 let matrix = view.clip_from_world(1.0).to_cols_array();
                 stats.frame_bytes_uploaded += map.clip_from_world.set(&self.device, &self.queue, &matrix)
-                    + map.casters.rebuild(&self.device, &self.queue, mirror, &view, &slots);
+                    + map.casters.rebuild(
+                        &self.device,
+                        &self.queue,
+                        mirror,
+                        &Sight::new(&view, tile.side, DETAIL_ERROR_TEXELS),
+                        &slots,
+                    );
                 stale.push(tile);
             }
             self.drawn.insert(tile, map);
         }
-        stats.shadow_maps_drawn = stale.len();
-        stats.shadow_draw_calls = if stale.is_empty() { 0 } else { self.redraw(mirror, &stale) };
+        stats.shadow_maps_drawn += stale.len();
+        stats.shadow_draw_calls += if stale.is_empty() { 0 } else { self.redraw(encoder, mirror, &stale) };
     }
 
     /// Shares out the atlas. The result depends on no earlier picture.
@@ -127,10 +137,14 @@ impl Shadows {
         lamps: &mut [Lamp],
         camera: &View,
         aspect: f32,
+        budget: &Budget,
     ) -> (Vec<(Tile, View)>, Vec<GpuMap>) {
-        let casting = choose(lamps, camera);
+        let casting = choose(lamps, camera, budget.casting_lights);
         let request = |&index: &usize| {
-            let (count, side) = (views::map_count(&lamps[index]), lamps[index].shadow.resolution);
+            let (count, side) = (
+                views::map_count(&lamps[index]),
+                (lamps[index].shadow.resolution / budget.shadow_coarseness).max(256),
+            );
             Request { side: if count == 6 { side / 2 } else { side }, count }
         };
         let requests: Vec<_> = casting.iter().map(request).collect();
@@ -167,8 +181,7 @@ impl Shadows {
     }
 
     /// Returns the number of draw calls.
-    fn redraw(&mut self, mirror: &Mirror, tiles: &[Tile]) -> usize {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+    fn redraw(&self, encoder: &mut CommandEncoder, mirror: &Mirror, tiles: &[Tile]) -> usize {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.atlas.view,
@@ -177,16 +190,12 @@ impl Shadows {
             }),
             ..Default::default()
         });
-        let calls =
-            tiles.iter().map(|tile| self.casters.draw(&mut pass, mirror, *tile, &self.drawn[tile])).sum();
-        drop(pass);
-        self.queue.submit([encoder.finish()]);
-        calls
+        tiles.iter().map(|tile| self.casters.draw(&mut pass, mirror, *tile, &self.drawn[tile])).sum()
     }
 }
 
 /// The lamps that get maps. They keep their order, so that walking past them moves no tile.
-fn choose(lamps: &[Lamp], camera: &View) -> Vec<usize> {
+fn choose(lamps: &[Lamp], camera: &View, most: usize) -> Vec<usize> {
     let mut casting: Vec<_> =
         (0..lamps.len()).filter(|&index| strength(&lamps[index], camera) > 0.0).collect();
     let distance = |index: usize| {
@@ -194,7 +203,7 @@ fn choose(lamps: &[Lamp], camera: &View) -> Vec<usize> {
         if light.is_directional() { -1.0 } else { light.position.distance(camera.eye()) }
     };
     casting.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    casting.truncate(MAX_CASTING_LIGHTS);
+    casting.truncate(most);
     casting.sort_unstable();
     casting
 }

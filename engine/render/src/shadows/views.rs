@@ -4,8 +4,8 @@ use diorama_geometry::Aabb;
 use glam::{Vec3, Vec4};
 
 use crate::mirror::Lamp;
-use crate::view::facing;
 use crate::{Projection, View};
+use diorama_camera::facing;
 
 /// How far each cascade reaches, as a share of the last one's reach.
 const CASCADE_REACHES: [f32; 4] = [0.064, 0.16, 0.4, 1.0];

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::level::{GPU, Level, cube_at, strip};
 
-const INSTANCE_BYTES: usize = 64;
+const INSTANCE_BYTES: usize = 80;
 
 /// A square field of cubes in eight colours, seen from near its corner.
 fn field(side: u32) -> (Level, Vec<Handle>) {

@@ -101,7 +101,7 @@ impl View {
     }
 
     /// With depth reversed, 1 at `near`, which spreads a float's precision evenly over distance.
-    pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
+    pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
         let (near, far) = self.depth_range();
         let mut reversed = self.projection(aspect);
         (reversed.z_axis.z, reversed.w_axis.z) = match self.projection {
@@ -112,7 +112,7 @@ impl View {
     }
 
     /// Half the picture's width and height in metres; in perspective, one metre from the eye.
-    pub(crate) fn half_size(&self, aspect: f32) -> Vec2 {
+    pub fn half_size(&self, aspect: f32) -> Vec2 {
         let height = match self.projection {
             Projection::Perspective { fov_degrees } => {
                 (fov_degrees.clamp(1.0, 179.0).to_radians() * 0.5).tan()
@@ -123,14 +123,14 @@ impl View {
     }
 
     /// `near` and `far`, made usable.
-    pub(crate) fn depth_range(&self) -> (f32, f32) {
+    pub fn depth_range(&self) -> (f32, f32) {
         let near = self.near.clamp(if self.is_orthographic() { -1e9 } else { 1e-4 }, 1e9);
         (near, self.far.min(1e12).max(near + near.abs() * 1e-3 + 1e-3))
     }
 }
 
 /// A pose at `eye` that looks along `forward`, with its top as near to `up` as can be. Either may be zero.
-pub(crate) fn facing(eye: Vec3, forward: Vec3, up: Vec3) -> Affine3A {
+pub fn facing(eye: Vec3, forward: Vec3, up: Vec3) -> Affine3A {
     let back = -forward.normalize_or(Vec3::NEG_Z);
     let rights = [up.normalize_or_zero(), Vec3::Y].map(|up| up.cross(back));
     let right =

@@ -1,7 +1,7 @@
 //! The views that a scene itself gives.
 
 use diorama_assets::Assets;
-use diorama_components::{Camera, Model};
+use diorama_components::{Camera, Model, ProjectionKind};
 use diorama_geometry::Aabb;
 use diorama_scene::{Handle, Scene};
 use glam::{Quat, Vec3};
@@ -45,7 +45,10 @@ impl View {
                 facing(eye, rotation * Vec3::NEG_Z, rotation * Vec3::Y)
             }
         };
-        let projection = Projection::Perspective { fov_degrees: camera.fov_degrees };
+        let projection = match camera.projection {
+            ProjectionKind::Perspective => Projection::Perspective { fov_degrees: camera.fov_degrees },
+            ProjectionKind::Orthographic => Projection::Orthographic { height: camera.height },
+        };
         Some(Self { world_from_view, projection, near: camera.near, far: camera.far })
     }
 }
