@@ -10,10 +10,10 @@ use crate::support::{Run, repository};
 /// From the bottom up. A crate depends only on its own layer and those below.
 const LAYERS: [(&str, &[&str]); 6] = [
     ("Core", &["diagnostics", "scene"]),
-    ("Data", &["assets", "components", "config", "geometry", "project"]),
-    ("Systems", &["audio", "display", "physics", "render", "script"]),
+    ("Data", &["assets", "camera", "canvas", "draw", "tiles", "components", "config", "geometry", "project", "shapes"]),
+    ("Systems", &["audio", "display", "navigation", "physics", "render", "script"]),
     ("Play", &["game", "runtime"]),
-    ("Authoring", &["commands", "export", "files", "import", "merge", "terminal", "workspace"]),
+    ("Authoring", &["commands", "export", "files", "import", "merge", "modelling", "terminal", "workspace"]),
     ("Programs", &["editor", "tests"]),
 ];
 

@@ -80,6 +80,9 @@ fn flag(field: &Field) -> Arg {
     }
     match &field.kind {
         FieldKind::Bool => flag.num_args(0..=1).default_missing_value("true").value_name("BOOL"),
+        FieldKind::List(item) if matches!(item.kind, FieldKind::Vector(_)) => {
+            flag.allow_hyphen_values(true).action(ArgAction::Append).value_name("X,Y,Z/X,Y,Z")
+        }
         FieldKind::List(_) => flag.num_args(1..).action(ArgAction::Append).value_name("OBJECT"),
         FieldKind::Map(_) => flag.num_args(1..).action(ArgAction::Append).value_name("KEY=VALUE or JSON"),
         FieldKind::Vector(_) | FieldKind::Rotation => flag.allow_hyphen_values(true).value_name("X,Y,Z"),
@@ -147,6 +150,9 @@ fn value_of(field: &Field, words: &[&str]) -> Result<Value> {
         (FieldKind::Reference(Reference::Object), ["null" | "/"]) if field.nullable => Value::Null,
         (FieldKind::Text | FieldKind::Reference(_) | FieldKind::Choice(_), [word]) => (*word).into(),
         (FieldKind::List(_), [word]) if word.starts_with('[') => as_json(word)?,
+        (FieldKind::List(item), words) if matches!(item.kind, FieldKind::Vector(_)) => {
+            words.iter().flat_map(|word| word.split('/')).map(natural).collect()
+        }
         (FieldKind::List(_), words) => {
             // A name may hold a comma; an id may not.
             words

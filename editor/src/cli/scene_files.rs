@@ -7,7 +7,7 @@ use diorama_commands::Result;
 use diorama_merge::Side;
 use diorama_project::{FileError, MAX_TEXT_BYTES, decode_text, read_text, write_atomically};
 use diorama_scene::{
-    Scene, json,
+    Scene, bulk, json,
     text::{read_scene, write_scene},
 };
 use diorama_workspace::SavedPrefabs;
@@ -60,12 +60,11 @@ fn merge(
     mut prefabs: SavedPrefabs,
     as_json: bool,
 ) -> Result<bool> {
-    let merged = diorama_merge::merge(
-        &diorama_components::registry(),
-        &read_text(base)?,
-        &read_text(ours)?,
-        &read_text(theirs)?,
-    );
+    let texts = [read_text(base)?, read_text(ours)?, read_text(theirs)?];
+    if texts.iter().any(|text| bulk::is_region_file(text)) {
+        return merge_regions(&texts, ours, name.map_or(ours, |name| Path::new(name)), as_json);
+    }
+    let merged = diorama_merge::merge(&diorama_components::registry(), &texts[0], &texts[1], &texts[2]);
     let mut merged = merged.map_err(|failure| {
         let (path, whose) = match failure.side {
             Side::Base => (base, "the common version"),
@@ -97,6 +96,28 @@ fn merge(
     Ok(merged.conflicts.is_empty())
 }
 
+/// Merges by cell and by instance. The common version is empty where both sides made the file.
+fn merge_regions(texts: &[String; 3], out: &Path, name: &Path, as_json: bool) -> Result<bool> {
+    let read = |text: &str| match text.is_empty() {
+        true => Ok(bulk::Layer::default()),
+        false => bulk::read_region(text, None).map_err(|error| FileError::new(name, error)),
+    };
+    let mut merged = read(&texts[1])?;
+    let clashes = merged.take_in(&read(&texts[0])?, &read(&texts[2])?);
+    write_atomically(out, bulk::write_region(&merged).as_bytes())?;
+    if as_json {
+        print::result(&serde_json::json!({ "clashes": clashes }), true);
+    }
+    if clashes > 0 {
+        print::to_stderr(&format!(
+            "conflict in {}: both sides changed {clashes} of the same cells or instances. Those have our values, and \
+             all else is merged: `git add` keeps that, and `git checkout --theirs` takes their whole region.",
+            name.display()
+        ));
+    }
+    Ok(clashes == 0)
+}
+
 fn diff(old: &Path, new: &Path, mut prefabs: SavedPrefabs, as_json: bool) -> Result<()> {
     let (registry, supply) = (diorama_components::registry(), |scene: &mut _| prefabs.supply(scene));
     let diff = diorama_merge::diff_with_prefabs(&registry, &read_version(old)?, &read_version(new)?, supply);
@@ -114,7 +135,7 @@ fn diff(old: &Path, new: &Path, mut prefabs: SavedPrefabs, as_json: bool) -> Res
 /// Also reads a pipe, as in `<(git show HEAD:…)`, and the null device, which git gives for a file that is not there.
 fn read_version(path: &Path) -> Result<String> {
     if !path.exists() || path.is_file() {
-        return Ok(read_text(path)?);
+        return diorama_workspace::commands::compare::whole_text(path);
     }
     let mut bytes = Vec::new();
     File::open(path)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use diorama_commands::Result;
 use diorama_merge::{Change, Diff};
-use diorama_scene::{ChangeCursor, ObjectId, Scene, text::write_scene};
+use diorama_scene::{ChangeCursor, ObjectId, Scene, text::write_whole};
 use diorama_workspace::{Workspace, commands::compare::Version};
 use rustc_hash::FxHashMap;
 
@@ -58,7 +58,7 @@ impl Comparison {
             self.compared = scene.cursor();
             let (old, scene) = (self.old_text.clone(), scene.snapshot());
             self.pending = Some(Pending::spawn(egui, move || {
-                diorama_merge::diff_with_prefabs(scene.registry(), &old, &write_scene(&scene), |it| {
+                diorama_merge::diff_with_prefabs(scene.registry(), &old, &write_whole(&scene), |it| {
                     it.share_prefabs_of(&scene)
                 })
                 .ok()

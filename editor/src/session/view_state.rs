@@ -35,6 +35,7 @@ pub struct ToolSettings {
     pub shows_grid: bool,
     pub shows_guides: bool,
     pub shows_markers: bool,
+    pub shows_statistics: bool,
     pub previews_selected_camera: bool,
     pub light_ranges: Scope,
     pub camera_frames: Scope,
@@ -55,6 +56,7 @@ impl Default for ToolSettings {
             shows_grid: true,
             shows_guides: true,
             shows_markers: true,
+            shows_statistics: false,
             previews_selected_camera: true,
             light_ranges: Scope::Selected,
             camera_frames: Scope::Selected,
@@ -263,7 +265,7 @@ impl ViewState {
         }
         for change in changes.unwrap_or_default() {
             match change.kind {
-                ChangeKind::Placed | ChangeKind::Toggled | ChangeKind::ComponentChanged(_) => continue,
+                ChangeKind::Placed | ChangeKind::Toggled | ChangeKind::Bulk | ChangeKind::ComponentChanged(_) => continue,
                 ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Moved => is_rearranged = true,
                 _ => {}
             }

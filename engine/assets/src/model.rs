@@ -4,7 +4,7 @@ use diorama_geometry::{Aabb, Mesh, Ray, RayHit};
 use glam::{Affine3A, Vec3};
 
 use crate::settings::GeneratedCollider;
-use crate::{AssetError, Node, SurfaceMaterial};
+use crate::{AssetError, Detail, Node, SurfaceMaterial};
 
 /// A loaded model, at its rest pose.
 #[derive(Debug, Default)]
@@ -18,6 +18,7 @@ pub struct ModelAsset {
     /// Tight, in model space. Empty for a model with no parts.
     pub bounds: Aabb,
     pub triangle_count: usize,
+    pub detail: Detail,
     /// Every project file that the model was read from, its own first.
     pub files: Vec<String>,
     /// Those of `files` that a game does without, given [`Assets::converted`](crate::Assets::converted).
@@ -38,6 +39,16 @@ pub struct Part {
     pub model_from_part: Affine3A,
     /// An index into the model's regions.
     pub region: usize,
+    /// Whether it only shows the points or lines of the part before it. It has no triangles to count or collide with.
+    pub is_stand_in: bool,
+}
+
+impl Part {
+    /// At the model's origin.
+    pub fn new(mesh: Mesh, region: usize) -> Part {
+        let mesh_bounds = mesh.bounds();
+        Part { mesh: Arc::new(mesh), mesh_bounds, model_from_part: Affine3A::IDENTITY, region, is_stand_in: false }
+    }
 }
 
 /// The parts of a model that share a material.
@@ -50,7 +61,7 @@ pub struct Region {
 
 impl ModelAsset {
     pub fn new(parts: Vec<Part>, regions: Vec<Region>) -> Self {
-        let triangle_count = parts.iter().map(|part| part.mesh.triangle_count()).sum();
+        let triangle_count = parts.iter().filter(|part| !part.is_stand_in).map(|part| part.mesh.triangle_count()).sum();
         let mut model = Self { parts, regions, triangle_count, ..Self::default() };
         model.bounds = model.bounds_of_vertices(&Affine3A::IDENTITY);
         model
@@ -86,13 +97,17 @@ impl ModelAsset {
             part.model_from_part = moved.unwrap_or_default();
             part.region = used.partition_point(|&region| region < part.region);
         }
-        Ok(Self {
+        let mut only = Self {
             collider: self.collider,
             files: self.files.clone(),
             converted_from: self.converted_from.clone(),
             warnings: self.warnings.clone(),
             ..Self::new(parts, used.iter().map(|&region| self.regions[region].clone()).collect())
-        })
+        };
+        if !self.detail.errors.is_empty() {
+            only.detail = Detail::of(&only);
+        }
+        Ok(only)
     }
 
     /// The smallest box around the model's transformed vertices.
@@ -107,7 +122,7 @@ impl ModelAsset {
     }
 
     fn bounds_of_vertices(&self, world_from_model: &Affine3A) -> Aabb {
-        Aabb::from_points(self.parts.iter().flat_map(|part| {
+        Aabb::from_points(self.parts.iter().filter(|part| !part.is_stand_in).flat_map(|part| {
             let world_from_part = *world_from_model * part.model_from_part;
             part.mesh.positions.iter().map(move |&position| world_from_part.transform_point3(position))
         }))
@@ -116,7 +131,7 @@ impl ModelAsset {
     /// All triangles in model space, counter-clockwise from outside.
     pub fn collision_mesh(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(self.triangle_count));
-        for part in self.parts.iter().filter(|part| part.mesh.triangle_count() > 0) {
+        for part in self.parts.iter().filter(|part| !part.is_stand_in && part.mesh.triangle_count() > 0) {
             let first = vertices.len() as u32;
             let mirrored = part.model_from_part.matrix3.determinant() < 0.0;
             vertices.extend(part.mesh.positions.iter().map(|&p| part.model_from_part.transform_point3(p)));

@@ -14,6 +14,11 @@ pub trait Source: Send + Sync {
         self.read(path)
     }
 
+    /// The names of what is directly in a folder, sorted.
+    fn list(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether there is anything at `path`, readable or not.
     fn exists(&self, path: &str) -> bool {
         self.read(path).err() != Some(AssetError::Missing)
@@ -41,6 +46,13 @@ impl Source for Folder {
         check_readable(&file)?;
         fs::File::open(file)?.take(length).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.locate(folder).into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        names
     }
 
     fn exists(&self, path: &str) -> bool {

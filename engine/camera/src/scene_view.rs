@@ -26,7 +26,14 @@ impl View {
             let bounds = drawn().map(|(handle, model)| {
                 assets.model(model.source.as_str()).bounds.transformed(&scene.world(handle))
             });
-            Self::framing(bounds.filter(Aabb::is_finite).fold(Aabb::EMPTY, Aabb::union), aspect)
+            let shapes = diorama_shapes::Shapes::of(scene);
+            let generated = shapes.iter().map(|(id, shape)| shape.measure(&scene.world(id.object), assets).1);
+            let solid = bounds.chain(generated).filter(Aabb::is_finite).fold(Aabb::EMPTY, Aabb::union);
+            let flat = diorama_canvas::Canvas::of(scene, assets).whole_bounds();
+            match solid.is_empty() && flat.is_finite() {
+                true => Self::framing_flat(flat, aspect),
+                false => Self::framing(solid.union(flat), aspect),
+            }
         })
     }
 
@@ -49,7 +56,7 @@ impl View {
             ProjectionKind::Perspective => Projection::Perspective { fov_degrees: camera.fov_degrees },
             ProjectionKind::Orthographic => Projection::Orthographic { height: camera.height },
         };
-        Some(Self { world_from_view, projection, near: camera.near, far: camera.far })
+        Some(Self { world_from_view, projection, near: camera.near, far: camera.far }.zoomed(scene.get(handle)))
     }
 }
 

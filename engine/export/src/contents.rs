@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use diorama_assets::shader::{SHADER_SUFFIX, ShaderFile};
 use diorama_assets::{Assets, MATERIAL_SUFFIX, formats, paths};
 use diorama_components::{Material, Model};
 use diorama_scene::{Reference, Scene};
@@ -19,16 +20,26 @@ pub(crate) fn files_in_use(
         }
     }
 
-    let models: BTreeSet<&str> = scene.iter::<Model>().map(|(_, model)| model.source.as_str()).collect();
+    let [mut models, of_shapes] = diorama_shapes::assets_in_use(scene);
+    models.extend(scene.iter::<Model>().map(|(_, model)| model.source.as_str()));
     assets.preload(&models);
     let surfaces = scene.iter::<Material>().flat_map(|(_, it)| it.source.iter().chain(it.regions.values()));
-    let surfaces: BTreeSet<&str> = surfaces.map(|path| path.as_str()).collect();
+    let surfaces: BTreeSet<&str> = surfaces.map(|path| path.as_str()).chain(of_shapes).collect();
+    let sprites: BTreeSet<&str> = scene.iter::<diorama_components::Sprite>().flat_map(|(_, it)| &it.source).map(|it| it.as_str()).collect();
     let mut files = BTreeSet::new();
     let scripted = crate::scripted::references(scene, assets, project_files);
     for reference in references(scene).into_iter().chain(scripted.iter().cloned()).collect::<BTreeSet<_>>() {
         // Only its name tells what a script will use a file for.
         let by_name =
             Some(paths::file_of(&reference)).filter(|_| scripted.contains(&reference)).unwrap_or_default();
+        // A placed map is objects by now, and the game has no use for its file.
+        if diorama_assets::tiled::Kind::of_name(&reference).is_some() && !scripted.contains(&reference) {
+            continue;
+        }
+        if reference.ends_with(formats::SHEET_SUFFIX) || sprites.contains(&*reference) {
+            add_sheet(&reference, assets, &mut files, warnings);
+            continue;
+        }
         let model = if models.contains(&*reference) || formats::is_model(by_name) {
             assets.model(&reference)
         } else if surfaces.contains(&*reference)
@@ -37,9 +48,16 @@ pub(crate) fn files_in_use(
         {
             assets.surface(&reference)
         } else {
-            files.insert((paths::normalize(&reference).unwrap_or(reference), false));
+            if reference.ends_with(SHADER_SUFFIX) {
+                add_shader(&reference, assets, &mut files, warnings);
+            } else if !reference.starts_with("builtin:") {
+                files.insert((paths::normalize(&reference).unwrap_or(reference), false));
+            }
             continue;
         };
+        for shader in model.regions.iter().filter_map(|region| region.material.shader.as_ref()) {
+            add_shader(shader.source.as_str(), assets, &mut files, warnings);
+        }
         match &model.problem {
             Some(problem) => warnings.push(format!("{problem} The game shows a placeholder for it.")),
             None => {
@@ -53,6 +71,22 @@ pub(crate) fn files_in_use(
             .extend(model.warnings.iter().filter(|it| !warnings.contains(it)).cloned().collect::<Vec<_>>());
     }
     files
+}
+
+fn add_shader(path: &str, assets: &Assets, files: &mut BTreeSet<(String, bool)>, warnings: &mut Vec<String>) {
+    let shader = assets.get::<ShaderFile>(path);
+    match &shader.value {
+        Ok(_) => files.extend(shader.files.iter().map(|file| (file.clone(), false))),
+        Err(problem) => warnings.push(format!("{problem} The game does without it.")),
+    }
+}
+
+/// A sheet with its images, or a lone image, and their import settings.
+fn add_sheet(path: &str, assets: &Assets, files: &mut BTreeSet<(String, bool)>, warnings: &mut Vec<String>) {
+    let atlas = assets.get::<diorama_tiles::Atlas>(path);
+    files.extend(atlas.files.iter().filter(|file| assets.source().exists(file)).map(|file| (file.clone(), false)));
+    let problems = atlas.value.as_ref().map_or_else(std::slice::from_ref, |atlas| &atlas.warnings);
+    warnings.extend(problems.iter().map(|problem| format!("{problem} The game shows a placeholder for it.")));
 }
 
 fn references(scene: &Scene) -> BTreeSet<String> {

@@ -7,7 +7,7 @@ use diorama_assets::gltf::Writer;
 use diorama_assets::{
     AlphaMode, AssetError, Assets, Filter, ModelAsset, NodeLightKind, SurfaceMaterial, Texture, Wrap,
 };
-use diorama_components::{Camera, Light, LightKind, Material, Model};
+use diorama_components::{Camera, Light, LightKind, Material, Model, ProjectionKind};
 use diorama_project::display_name;
 use diorama_scene::{Handle, Scene};
 use glam::{Affine2, Affine3A, Mat4, Vec3, Vec4};
@@ -28,6 +28,7 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
         || roots.iter().flat_map(|&root| scene.subtree(root)).filter(|&object| scene.is_enabled(object));
     assets.preload(members().filter_map(|object| Some(scene.get::<Model>(object)?.source.as_str())));
     let (mut file, mut nodes, mut warnings) = (File::default(), FxHashMap::default(), Vec::new());
+    let shapes = diorama_shapes::Shapes::of(scene);
     for object in members() {
         let parent = scene.parent(object).and_then(|parent| nodes.get(&parent).copied());
         let own = scene.transform(object);
@@ -41,13 +42,17 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
             node["extensions"] = json!({LIGHTS: {"light": file.light(light)}});
         }
         if let Some(camera) = scene.get::<Camera>(object) {
-            let lens =
-                json!({"yfov": camera.fov_degrees.to_radians(), "znear": camera.near, "zfar": camera.far});
-            node["camera"] =
-                file.writer.push("cameras", json!({"type": "perspective", "perspective": lens})).into();
+            let half = camera.height / 2.0;
+            let (kind, mut lens) = match camera.projection {
+                ProjectionKind::Perspective => ("perspective", json!({"yfov": camera.fov_degrees.to_radians()})),
+                ProjectionKind::Orthographic => ("orthographic", json!({"xmag": half * camera.aspect.unwrap_or(1.0), "ymag": half})),
+            };
+            (lens["znear"], lens["zfar"]) = (camera.near.into(), camera.far.into());
+            node["camera"] = file.writer.push("cameras", json!({"type": kind, kind: lens})).into();
         }
         let node = file.writer.push_node(parent, node);
         nodes.insert(object, node);
+        file.shapes(node, object, &shapes, assets);
         if let Some(model) = scene.get::<Model>(object).map(|model| assets.model(model.source.as_str())) {
             match &model.problem {
                 Some(problem) => warnings.push(format!("{problem} It is left out.")),
@@ -64,14 +69,14 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
     Ok(Glb { bytes: file.writer.finish()?, objects: nodes.len(), warnings })
 }
 
-fn placed(name: &str, parent_from_node: Affine3A) -> Value {
+pub(crate) fn placed(name: &str, parent_from_node: Affine3A) -> Value {
     json!({"name": name, "matrix": Mat4::from(parent_from_node).to_cols_array()})
 }
 
 /// Whatever is used twice is written once.
 #[derive(Default)]
-struct File {
-    writer: Writer,
+pub(crate) struct File {
+    pub writer: Writer,
     lights: Vec<Value>,
     /// By the address of a mesh, and of an image. `models` keeps those from being reused.
     primitives: FxHashMap<usize, Value>,
@@ -87,7 +92,7 @@ impl File {
     }
 
     /// Parts that sit at the model's origin are the node's own mesh, and each other place gets a child.
-    fn model(&mut self, node: usize, model: Arc<ModelAsset>, tint: Option<&Material>, assets: &Assets) {
+    pub fn model(&mut self, node: usize, model: Arc<ModelAsset>, tint: Option<&Material>, assets: &Assets) {
         let materials: Vec<_> = model
             .regions
             .iter()
@@ -104,7 +109,7 @@ impl File {
             .collect();
         let mut first = 0;
         for parts in model.parts.chunk_by(|a, b| a.model_from_part == b.model_from_part) {
-            let primitives = parts.iter().map(|part| {
+            let primitives = parts.iter().filter(|part| !part.is_stand_in).map(|part| {
                 let known = self.primitives.entry(Arc::as_ptr(&part.mesh).addr());
                 let mut primitive = known.or_insert_with(|| self.writer.primitive(&part.mesh)).clone();
                 primitive["material"] = materials[part.region].into();

@@ -2,6 +2,7 @@
 
 mod contents;
 mod destination;
+mod generated;
 mod glb;
 mod runtime;
 mod scripted;
@@ -11,12 +12,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use diorama_assets::{Assets, CONVERTED_SUFFIX, Folder, Source};
+use diorama_assets::{Assets, CONVERTED_SUFFIX, Folder, Progress, Source};
 use diorama_game::pack::{self, ASSETS_FOLDER, DATA_FOLDER, MANIFEST_FILE, Manifest, SCENE_FILE};
 use diorama_project::{Bindings, FileError, WindowSettings, write_atomically};
 use diorama_scene::{Scene, json, text};
 
 use crate::destination::Destination;
+pub use crate::generated::merged_glb;
 pub use crate::glb::{Glb, export_glb};
 
 pub struct Export<'a> {
@@ -34,6 +36,8 @@ pub struct Export<'a> {
     pub out: &'a Path,
     /// By default, the `diorama-runtime` beside the running program.
     pub runtime: Option<&'a Path>,
+    /// Counts the project's files as they are written.
+    pub progress: &'a Progress,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +69,8 @@ pub enum ExportError {
     InTheWay(PathBuf),
     #[error("the scene has open merge conflicts, such as \"{0}\": resolve them first")]
     OpenConflicts(String),
+    #[error("the export was cancelled")]
+    Cancelled,
     #[error(transparent)]
     File(#[from] FileError),
 }
@@ -88,15 +94,19 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
 
     let mut manifest = Manifest::new(export.name, &executable);
     (manifest.window, manifest.input) = (export.window, export.input.clone());
+    manifest.pixels_per_unit = Some(export.assets.pixels_per_unit() as u32);
     manifest.scene = export.scene_path.into();
     let scene = text::write_flattened(export.scene);
     manifest.add_file(SCENE_FILE, scene.as_bytes());
     write(SCENE_FILE, scene.as_bytes())?;
 
     let project = Folder(export.project_root.to_owned());
-    for (path, is_converted) in
-        contents::files_in_use(export.scene, export.assets, export.project_files, &mut warnings)
-    {
+    let files = contents::files_in_use(export.scene, export.assets, export.project_files, &mut warnings);
+    export.progress.expect(files.len());
+    for (path, is_converted) in files {
+        if export.progress.is_cancelled() {
+            return Err(ExportError::Cancelled);
+        }
         match if is_converted { export.assets.converted(&path) } else { project.read(&path) } {
             Ok(contents) => {
                 let path =
@@ -106,6 +116,7 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
             }
             Err(error) => warnings.push(format!("{path} is left out: {error}. {}", error.advice())),
         }
+        export.progress.advance();
     }
     write(MANIFEST_FILE, json::to_text(&manifest).as_bytes())?;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use diorama_assets::{Assets, paths};
 use diorama_components::Scripts;
 use diorama_project::{PREFAB_SUFFIX, REPLAY_SUFFIX, SCRIPT_SUFFIX, is_scene_or_prefab};
-use diorama_scene::{Handle, Reference, Scene, text};
+use diorama_scene::{Handle, Reference, Scene, bulk, text};
 
 /// The scene's scripts, what their fields and strings name, and all that those name in turn.
 /// `project_files` are sorted.
@@ -30,6 +30,8 @@ pub(crate) fn references(scene: &Scene, assets: &Assets, project_files: &[String
                 .map(|it| String::from_utf8_lossy(&it).into_owned())
         };
         if is_scene_or_prefab(&path) {
+            let regions = bulk::folder_of(&path) + "/";
+            pending.extend(project_files.iter().filter(|file| file.starts_with(&regions)).cloned());
             let other = read().and_then(|text| {
                 text::read_scene(scene.registry(), text.trim_start_matches('\u{feff}')).ok()
             });

@@ -46,7 +46,7 @@ impl Entry {
     }
 }
 
-/// A project at one moment. Import settings belong to their assets, and are left out.
+/// A project at one moment. Import settings belong to their assets and bulk data to its scenes, and both are left out.
 pub struct Listing {
     /// What each folder holds: folders first, and then by name. The project's own folder is "".
     folders: FxHashMap<String, Vec<Entry>>,
@@ -60,7 +60,9 @@ impl Listing {
         let mut listing =
             Listing { folders: [Default::default()].into_iter().collect(), files, by_lower_case };
         project.walk(|path, is_folder| {
-            if is_folder {
+            if diorama_scene::bulk::owner_of(&path).is_some() {
+                return;
+            } else if is_folder {
                 listing.folders.entry(path.clone()).or_default();
             } else if path.ends_with(settings::SUFFIX) {
                 return;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use diorama_assets::{formats, paths, settings};
 use diorama_project::{FileError, Project};
+use diorama_scene::bulk;
 
 use crate::{
     Kind, Listing, Result,
@@ -70,6 +71,10 @@ impl Moves {
         if let Some(asset) = path.strip_suffix(settings::SUFFIX) {
             return self.map(asset).map(|asset| settings::path_for(&asset));
         }
+        if let Some(scene) = bulk::owner_of(path) {
+            let inside = &path[bulk::folder_of(&scene).len()..];
+            return self.map(&scene).map(|scene| bulk::folder_of(&scene) + inside);
+        }
         let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
         ends.find_map(|end| Some(format!("{}{}", self.0.get(&path[..end])?, &path[end..])))
     }
@@ -111,7 +116,7 @@ fn is_same_format(from: &str, to: &str) -> bool {
     match Kind::of(from) {
         // Images are known by their content, and models and their libraries by their names.
         _ if formats::has_links(from) => formats::extension(from) == formats::extension(to),
-        Kind::Other => true,
+        Kind::Other => !from.ends_with(formats::SHEET_SUFFIX) || to.ends_with(formats::SHEET_SUFFIX),
         kind => kind == Kind::of(to),
     }
 }

@@ -6,7 +6,8 @@ use diorama_assets::{
     AssetError, Assets, formats, links, paths,
     settings::{self, ImportSettings},
 };
-use diorama_project::{FileError, Project, decode_text};
+use diorama_project::{FileError, Project, decode_text, is_scene_or_prefab};
+use diorama_scene::bulk;
 use rayon::prelude::*;
 
 use crate::{
@@ -55,6 +56,9 @@ impl Moves {
         }
         for (from, to) in self.pairs() {
             batch.rename(from, to);
+            if is_scene_or_prefab(from) && project.root().join(bulk::folder_of(from)).is_dir() {
+                batch.rename(&bulk::folder_of(from), &bulk::folder_of(to));
+            }
             let own_settings = settings::path_for(from);
             if batch
                 .written(&own_settings)
@@ -82,6 +86,10 @@ impl Moves {
             // A file that cannot be understood is copied as it is.
             let Relinked { bytes, settings } = self.relink(file, assets, &exists).unwrap_or_default();
             let (copy, own_settings) = (self.after(file), settings::path_for(file));
+            for region in if is_scene_or_prefab(file) { assets.source().list(&bulk::folder_of(file)) } else { Vec::new() } {
+                let [from, to] = [file, &copy].map(|scene| paths::join(&bulk::folder_of(scene), &region));
+                batch.copy(&from, &to);
+            }
             match bytes {
                 Some(bytes) => batch.write(&copy, Some(bytes)),
                 None => batch.copy(file, &copy),

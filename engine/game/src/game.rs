@@ -152,8 +152,8 @@ impl Game {
         if self.has_quit() {
             return;
         }
-        let actions = &self.world.as_ref().expect("scripts have given the world back").progress.actions;
-        let mut input = self.input.take_step(actions);
+        let known = &self.world.as_ref().expect("scripts have given the world back").progress;
+        let mut input = self.input.take_step(known);
         self.is_watching &= self.steps() < self.last_step
             && !self.edits.are_waiting()
             && input.actions.values().all(|it| *it == 0.0);
@@ -172,8 +172,11 @@ impl Game {
 
     /// One step. The input's edits are already in the scene.
     pub(crate) fn simulate(&mut self, input: &StepInput) {
-        self.clock.previous = None;
+        self.clock.previous.clear();
         self.world_mut().begin_step(input);
+        if input.screen.is_some() {
+            self.tell_all_of_resize();
+        }
         let mut is_blocked = self.step_level(input.turn, self.suspended.len());
         for depth in (0..self.suspended.len()).rev() {
             if is_blocked {
@@ -197,6 +200,7 @@ impl Game {
             self.runner = new_runner(&self.library, seed, Default::default(), &mut self.events);
         }
         self.run_scripts(|runner| runner.update(STEP_SECONDS));
+        crate::walkers::step(&mut self.world_mut().level);
 
         let Level { scene, physics, .. } = &mut self.world_mut().level;
         physics.step(scene, STEP_SECONDS);
@@ -208,7 +212,9 @@ impl Game {
             runner.deliver_messages();
         });
         self.remove_the_doomed();
-        let level = &mut self.world_mut().level;
+        crate::flat_cameras::step(self.world_mut());
+        let World { level, library, .. } = self.world_mut();
+        level.sprites.step(&mut level.scene, &library.assets);
         players::aim_cameras(
             &mut level.scene,
             &level.physics,
@@ -250,7 +256,7 @@ impl Game {
         calls
     }
 
-    fn remove_the_doomed(&mut self) {
+    pub(crate) fn remove_the_doomed(&mut self) {
         let doomed = std::mem::take(&mut self.world_mut().doomed);
         for (id, component) in doomed {
             let scene = self.scene();

@@ -1,6 +1,8 @@
 //! The game loop, its input and its recordings, and the exported game's data. Play mode and the runtime share it.
 
 mod api;
+mod drawing;
+mod flat_cameras;
 mod frames;
 mod game;
 mod gamepads;
@@ -11,7 +13,9 @@ pub mod pack;
 mod players;
 mod replay;
 pub mod saved;
+mod sprites;
 mod stack;
+mod walkers;
 mod world;
 
 pub use api::{declared_fields, type_definitions};

@@ -7,7 +7,7 @@ use std::{
 
 use diorama_assets::{Assets, paths};
 use diorama_project::{Bindings, is_scene_or_prefab, with_built_in_actions};
-use diorama_scene::{Scene, text};
+use diorama_scene::{Scene, bulk, text};
 
 use crate::Setup;
 
@@ -64,6 +64,12 @@ impl Library {
         let mut scene =
             text::read_scene(&diorama_components::registry(), text.trim_start_matches('\u{feff}'))
                 .map_err(|error| fault(&error))?;
+        let (source, folder) = (self.assets.source(), bulk::folder_of(&normal));
+        for name in source.list(&folder) {
+            let bytes = source.read(&paths::join(&folder, &name)).map_err(|error| fault(&error))?;
+            let region = (name, String::from_utf8_lossy(&bytes).into_owned());
+            scene.supply_region_files([region]).map_err(|error| fault(&error))?;
+        }
         for inner in scene.prefab_paths().cloned().collect::<Vec<_>>() {
             if !prefabs.contains_key(inner.as_str()) {
                 let prefab = self.read(inner.as_str(), prefabs, depth + 1)?;

@@ -25,7 +25,7 @@ impl Game {
         if self.edits.before.is_none() {
             self.edits.before = Some((self.scene().snapshot(), self.scene().cursor()));
         }
-        self.clock.previous = None;
+        self.clock.previous.clear();
         &mut self.world_mut().level.scene
     }
 
@@ -85,6 +85,7 @@ fn edits_between(before: &Scene, after: &Scene, touched: BTreeSet<Handle>) -> Ve
                 let [old, new] = [before, after]
                     .map(|scene| Edit::rewrite(registry, scene.id(object), &scene.body(object)));
                 rewrites.extend((old != new).then_some(new));
+                rewrites.extend(before.bulk(object).edits_to(after.id(object), after.bulk(object)));
             }
             (false, false) => {}
         }

@@ -15,7 +15,7 @@ const TURN_SPEED: f32 = 12.0;
 const CAMERA_ROOM: f32 = 0.2;
 
 /// The enabled objects with this component, in order of id, so that a run does not depend on the scene's past.
-fn enabled<T: diorama_scene::Component>(scene: &Scene) -> Vec<(Handle, T)> {
+pub(crate) fn enabled<T: diorama_scene::Component>(scene: &Scene) -> Vec<(Handle, T)> {
     let found = scene.iter::<T>().filter(|(object, _)| scene.is_enabled(*object));
     let mut found: Vec<_> = found.map(|(object, it)| (object, it.clone())).collect();
     found.sort_by_key(|(object, _)| scene.id(*object));
@@ -54,7 +54,7 @@ fn rotation(look: Vec2) -> Quat {
 }
 
 /// The object's transform with this rotation in the world, and this position if one is given.
-fn posed(scene: &Scene, object: Handle, rotation: Quat, position: Option<Vec3>) -> Transform {
+pub(crate) fn posed(scene: &Scene, object: Handle, rotation: Quat, position: Option<Vec3>) -> Transform {
     let (own, parent) = (*scene.transform(object), scene.world_of_parent(scene.parent(object)));
     if parent.matrix3.determinant() == 0.0 {
         return own;

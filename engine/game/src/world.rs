@@ -7,16 +7,21 @@ use diorama_audio::Cue;
 use diorama_physics::Physics;
 use diorama_scene::{ComponentId, ObjectId, Scene};
 use diorama_script::{Arguments, Data, Host};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::{api, input::StepInput, library::Library, saved::SavedData, stack::StackChange};
+
+/// The size of a game with no window, in pixels.
+const HEADLESS_SCREEN: UVec2 = UVec2::new(1280, 720);
 
 /// One scene of the stack.
 pub(crate) struct Level {
     pub path: String,
     pub scene: Scene,
     pub physics: Physics,
+    pub navigation: diorama_navigation::Navigation,
+    pub sprites: crate::sprites::Sprites,
     /// Degrees to the left of −Z and above the horizon. The first step takes it from the scene.
     pub look: Option<Vec2>,
     /// Whether the scenes below it wait.
@@ -28,7 +33,9 @@ impl Level {
         Level {
             path: path.to_owned(),
             physics: Physics::new(&scene, assets.clone()),
+            navigation: Default::default(),
             scene,
+            sprites: Default::default(),
             look: None,
             is_blocking: true,
         }
@@ -46,6 +53,10 @@ pub(crate) struct Progress {
     pub actions: BTreeMap<String, f32>,
     pub held: Vec<ObjectId>,
     pub wants_mouse: Option<bool>,
+    /// In pixels. `None` with no window.
+    pub screen: Option<UVec2>,
+    /// In pixels from the top left.
+    pub pointer: Vec2,
     /// The volumes that scripts have set.
     pub buses: BTreeMap<String, f32>,
     pub saved: SavedData,
@@ -96,9 +107,16 @@ impl World {
             progress.actions.extend((value > 0.0).then(|| (action.clone(), value.min(1.0))));
         }
         self.mouse = input.mouse;
+        progress.screen = input.screen.or(progress.screen);
+        progress.pointer = input.pointer.unwrap_or(progress.pointer);
         input.held.iter().for_each(|held| progress.held.clone_from(held));
         let Level { scene, physics, .. } = &mut self.level;
         physics.hold(progress.held.iter().filter_map(|&id| scene.find(id)).collect());
+    }
+
+    /// In pixels.
+    pub fn screen(&self) -> Vec2 {
+        self.progress.screen.unwrap_or(HEADLESS_SCREEN).as_vec2()
     }
 
     /// How far an action is pressed, from 0 to 1.

@@ -1,9 +1,15 @@
 //! Brings models and images from anywhere on disk into a project, and converts the formats that need it.
 
+mod aseprite;
 pub mod assimp;
+mod draco;
+mod flat;
 mod folders;
+mod origins;
 mod plan;
+pub mod quake;
 mod references;
+pub mod tiled;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,6 +19,7 @@ use diorama_assets::{
     AssetError, Assets, Converter, Folder, Progress, decode_image, formats, paths, read_file,
 };
 use diorama_project::FileError;
+pub use flat::FLAT_EXTENSIONS;
 pub use folders::Failure;
 
 use crate::plan::Plan;
@@ -30,13 +37,15 @@ pub struct Imported {
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error(
-        "Cannot import {}: only glTF, GLB, FBX, OBJ, Collada, STL, PLY and 3DS models, and PNG, JPEG, TGA, BMP, \
-         WebP, HDR and EXR images are supported.",
+        "Cannot import {}: only glTF, GLB, FBX, OBJ, Collada, STL, PLY and 3DS models, Quake maps, and PNG, JPEG, TGA, BMP, \
+         WebP, HDR and EXR images, Tiled maps and tilesets, Aseprite sheets and fonts are supported.",
         .0.display()
     )]
     UnknownFormat(PathBuf),
     #[error("Cannot import {}: {cause}. {}", .file.display(), .cause.advice())]
     BadFile { file: PathBuf, cause: AssetError },
+    #[error("Cannot import {}: {cause}.", .file.display())]
+    BadMap { file: PathBuf, cause: String },
     #[error("Cannot import into {0}: name a folder inside the project, such as assets/models.")]
     BadDestination(String),
     #[error("Cannot import {}: it holds the project itself.", .0.display())]
@@ -48,7 +57,7 @@ pub enum ImportError {
 /// Whether the file's extension is one that [`import_model`] takes.
 pub fn is_importable(path: &Path) -> bool {
     let name = name_of(path);
-    formats::is_model(&name) || formats::is_image(&name)
+    formats::is_model(&name) || formats::is_image(&name) || flat::is_importable(path, &name) || quake::is_map(&name)
 }
 
 /// [`Importer::file`] with the project's own converter.
@@ -84,20 +93,25 @@ impl Importer {
 
     /// `wanted` is the path from `folder` that the file should get.
     fn copy(&self, source: &Path, wanted: &str, folder: &str) -> Result<Imported, ImportError> {
+        if quake::is_map(wanted) {
+            return self.map(source, wanted, folder);
+        }
         let (root, is_model) = (&self.project_root, formats::is_model(wanted));
         let bad_file = |cause| ImportError::BadFile { file: source.into(), cause };
         let bytes = read_file(source).map_err(bad_file)?;
         if formats::is_image(wanted) {
             decode_image(&bytes).map_err(bad_file)?;
         }
+        let wanted = &diorama_assets::tiled::telling_name(wanted, &bytes);
+        let sprites = (formats::extension(wanted) == "json").then(|| aseprite::Export::parse(&bytes)).flatten();
         let gathered = Gathered::read(source, bytes, self).map_err(bad_file)?;
         let check = |assets: Assets, path: &str| match is_model {
             true => {
                 assets.check_model_until(path, &self.progress).map(|model| model.warnings).map_err(bad_file)
             }
-            false => Ok(Vec::new()),
+            false => flat::check_map(assets.source(), path).map_err(bad_file),
         };
-        if let Some(path) = path_in_project(source, root)
+        if let Some(path) = path_in_project(source, root).filter(|_| sprites.is_none())
             && gathered.all_found(&|file| path_in_project(file, root).is_some())
         {
             let warnings = check(Assets::converting(Folder(root.clone()), self.converter.clone()), &path)?;
@@ -108,7 +122,14 @@ impl Importer {
         static CHOOSING_NAMES: Mutex<()> = Mutex::new(());
         let _turn = CHOOSING_NAMES.lock().unwrap_or_else(PoisonError::into_inner);
         let mut plan = Plan::new(root, folder);
-        let path = paths::join(folder, &gathered.place(wanted, &mut plan).map_err(bad_file)?);
+        if sprites.is_some() || diorama_assets::tiled::Kind::of_name(wanted).is_some() {
+            plan.replace_earlier_copies();
+        }
+        let placed = match &sprites {
+            Some(sprites) => flat::place_aseprite(sprites, source, wanted, &mut plan),
+            None => gathered.place(wanted, &mut plan),
+        };
+        let path = paths::join(folder, &placed.map_err(bad_file)?);
         let warnings = check(Assets::converting(plan.clone(), self.converter.clone()), &path)?;
         Ok(Imported { path, copied: plan.write()?, warnings })
     }

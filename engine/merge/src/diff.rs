@@ -2,7 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use diorama_scene::{ObjectId, Registry, Scene, json, text};
+use diorama_scene::{
+    ObjectId, Registry, Scene,
+    bulk::{Bulk, Layer},
+    json, text,
+};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
@@ -121,6 +125,9 @@ fn field_diff(
     Difference { path, old, new }: Difference,
     are_instances: [bool; 2],
 ) -> FieldDiff {
+    if let (Some(owner), "bulk") = (owner, &*path[0]) {
+        return bulk_diff(scenes, owner, &path);
+    }
     FieldDiff {
         field: path.join("."),
         field_text: show::field(&scenes[usize::from(are_instances[1])], owner, &path),
@@ -128,6 +135,32 @@ fn field_diff(
         new_text: show::value(&scenes[1], &path, new.as_ref(), are_instances[1]),
         old: old.unwrap_or_default(),
         new: new.unwrap_or_default(),
+    }
+}
+
+/// Bulk data is too long to show, so each version is given by its counts.
+fn bulk_diff(scenes: &[Scene; 2], owner: ObjectId, path: &[String]) -> FieldDiff {
+    let versions =
+        scenes.each_ref().map(|it| it.find(owner).map(|owner| it.bulk(owner).clone()).unwrap_or_default());
+    let mut names = Bulk::layer_names(&versions.each_ref());
+    names.retain(|name| path.get(1).is_none_or(|only| only == name));
+    let [old, new] = versions.each_ref().map(|bulk| {
+        let count = |of: fn(&Layer) -> usize| names.iter().map(|name| of(bulk.layer(name))).sum::<usize>();
+        serde_json::json!({ "cells": count(Layer::cell_count), "items": count(Layer::item_count) })
+    });
+    let changed = |name: &&str| versions[0].layer(name).changed_chunks(versions[1].layer(name)).count();
+    let text = |counts: &Value| format!("{} cells, {} items", counts["cells"], counts["items"]);
+    FieldDiff {
+        field: path.join("."),
+        field_text: format!(
+            "{} (chunks changed: {})",
+            path.join("."),
+            names.iter().map(changed).sum::<usize>()
+        ),
+        old_text: text(&old),
+        new_text: text(&new),
+        old,
+        new,
     }
 }
 

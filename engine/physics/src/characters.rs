@@ -108,8 +108,15 @@ impl Physics {
     /// How far the character gets in this step.
     fn advance(&mut self, character: &mut Character, feet: Vec3, seconds: f32) -> Vec3 {
         let groups = self.world.colliders[character.capsule].collision_groups();
-        let filter =
-            QueryFilter::default().exclude_sensors().exclude_rigid_body(character.body).groups(groups);
+        let stood_on = character.ground.map(|(collider, _)| collider);
+        let stops = |handle, collider: &_| {
+            crate::one_way::stops_character(collider, feet.y, stood_on == Some(handle))
+        };
+        let filter = QueryFilter::default()
+            .exclude_sensors()
+            .exclude_rigid_body(character.body)
+            .groups(groups)
+            .predicate(&stops);
         let (walker, queries) =
             (Walker::new(&character.settings), self.world.query_pipeline_with_filter(filter));
         let (mut at, mut collisions) = (feet, Vec::new());
@@ -167,6 +174,6 @@ impl Physics {
             mass,
             &collisions,
         );
-        at - feet
+        (at - feet) * if character.settings.planar { Vec3::new(1.0, 1.0, 0.0) } else { Vec3::ONE }
     }
 }

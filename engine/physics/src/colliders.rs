@@ -4,10 +4,10 @@ use diorama_components::{BodyKind, Collider};
 use diorama_scene::{Handle, ObjectId, Scene};
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
-    InteractionGroups, PairFilterContext, PhysicsHooks, Pose, SolverFlags,
+    InteractionGroups, PairFilterContext, PhysicsHooks, Pose, SharedShape, SolverFlags,
 };
 
-use crate::{Physics, frame, problems::Problem, shapes::Recipe};
+use crate::{Physics, frame, one_way, problems::Problem, shapes::Recipe};
 
 pub(crate) struct Solid {
     pub id: ObjectId,
@@ -17,7 +17,9 @@ pub(crate) struct Solid {
 
 impl Physics {
     pub(crate) fn update_solid(&mut self, scene: &Scene, object: Handle, models_changed: bool) {
-        let Some(settings) = scene.get::<Collider>(object).filter(|_| scene.is_enabled(object)) else {
+        // Generated geometry is its own shape, and takes only the other settings of a collider.
+        let is_wanted = || scene.is_enabled(object) && !diorama_shapes::has_shape(scene, object);
+        let Some(settings) = scene.get::<Collider>(object).filter(|_| is_wanted()) else {
             return self.remove_solid(object);
         };
         let mut lineage = std::iter::once(object).chain(scene.ancestors(object));
@@ -39,7 +41,7 @@ impl Physics {
         }
 
         // Contacts remember their friction, so a new surface takes a new collider.
-        let (friction, bounce) = (settings.friction.clamp(0.0, 1e3), settings.bounce.clamp(0.0, 1.0));
+        let (friction, bounce) = finish_of(settings);
         let groups = self.groups(scene, object, &settings.layer, &settings.ignores);
         let reusable = self.solids.get(&object).filter(|solid| {
             let current = self.world.colliders.get(solid.simulated).map(|it| {
@@ -55,29 +57,20 @@ impl Physics {
                 self.remove_solid(object);
                 let (shape, problem) = self.shapes.build(&recipe);
                 problem.inspect(|&problem| self.problems.report(scene, object, problem));
-                let builder = ColliderBuilder::new(shape)
-                    .position(pose)
-                    .density(0.0)
-                    .user_data(scene.id(object).bits().into())
-                    .sensor(settings.trigger)
-                    .collision_groups(groups)
-                    .active_events(ActiveEvents::COLLISION_EVENTS)
-                    .active_collision_types(match settings.trigger {
-                        // A trigger also notices characters and other kinematic bodies.
-                        true => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
-                        false => ActiveCollisionTypes::default(),
-                    })
-                    .friction(friction)
-                    .restitution(bounce)
-                    // Ice is slippery, and a ball bounces, whatever they meet.
-                    .friction_combine_rule(CoefficientCombineRule::GeometricMean)
-                    .restitution_combine_rule(CoefficientCombineRule::Max);
+                let builder = surface(shape, scene.id(object), settings, groups).position(pose);
                 let simulated = self.world.insert_collider(builder, parent);
                 self.solids.insert(object, Solid { id: scene.id(object), simulated, recipe });
                 simulated
             }
         };
 
+        self.move_collider(handle, pose, tolerance);
+        let carried = if is_carried { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
+        self.world.colliders[handle].set_active_hooks(carried | one_way::hooks(settings.one_way));
+    }
+
+    /// The pose is relative to the collider's body, if it has one.
+    pub(crate) fn move_collider(&mut self, handle: ColliderHandle, pose: Pose, tolerance: f32) {
         self.unindexed.push(handle);
         let simulated = &mut self.world.colliders[handle];
         match simulated.position_wrt_parent() {
@@ -86,11 +79,6 @@ impl Physics {
             None if *simulated.position() != pose => simulated.set_position(pose),
             _ => {}
         }
-        simulated.set_active_hooks(if is_carried {
-            ActiveHooks::FILTER_CONTACT_PAIRS
-        } else {
-            ActiveHooks::empty()
-        });
     }
 
     pub(crate) fn groups(
@@ -113,6 +101,37 @@ impl Physics {
     }
 }
 
+/// The friction and the bounce. Files are not checked against the fields' ranges, so they are clamped here.
+fn finish_of(settings: &Collider) -> (f32, f32) {
+    (settings.friction.clamp(0.0, 1e3), settings.bounce.clamp(0.0, 1.0))
+}
+
+pub(crate) fn surface(
+    shape: SharedShape,
+    owner: ObjectId,
+    settings: &Collider,
+    groups: InteractionGroups,
+) -> ColliderBuilder {
+    let (friction, bounce) = finish_of(settings);
+    ColliderBuilder::new(shape)
+        .density(0.0)
+        .user_data(owner.bits().into())
+        .sensor(settings.trigger)
+        .active_hooks(one_way::hooks(settings.one_way))
+        .collision_groups(groups)
+        .active_events(ActiveEvents::COLLISION_EVENTS)
+        .active_collision_types(match settings.trigger {
+            // A trigger also notices characters and other kinematic bodies.
+            true => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
+            false => ActiveCollisionTypes::default(),
+        })
+        .friction(friction)
+        .restitution(bounce)
+        // Ice is slippery, and a ball bounces, whatever they meet.
+        .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+}
+
 /// The object that a simulated collider belongs to.
 pub(crate) fn owner_id(collider: &rapier3d::prelude::Collider) -> ObjectId {
     ObjectId::from_bits(collider.user_data as u64)
@@ -126,6 +145,10 @@ fn is_near(a: &Pose, b: &Pose, tolerance: f32) -> bool {
 pub(crate) struct CarrierFilter<'a>(pub &'a Scene);
 
 impl PhysicsHooks for CarrierFilter<'_> {
+    fn modify_solver_contacts(&self, context: &mut rapier3d::prelude::ContactModificationContext) {
+        one_way::keep_contacts_from_above(context);
+    }
+
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [first, second] = [pair.rigid_body1, pair.rigid_body2].map(|handle| {
             let body = &pair.bodies[handle?];

@@ -10,7 +10,8 @@ use crate::{GRAVITY, Physics};
 struct Kinds {
     bodies: [Option<ComponentId>; 2],
     collider: Option<ComponentId>,
-    model: Option<ComponentId>,
+    /// Those that a collider fits.
+    looks: [Option<ComponentId>; 2],
     /// Those that concern more than their own object.
     shared: [Option<ComponentId>; 2],
 }
@@ -23,11 +24,13 @@ impl Physics {
         if changed.is_empty() && unread.is_empty() && !models_changed && self.cursor == scene.cursor() {
             return;
         }
+        changed.extend(self.generated.shapes.follow(scene));
+        self.follow_tilemaps(scene);
         let registry = scene.registry();
         let kinds = Kinds {
             bodies: [registry.id_of::<RigidBody>(), registry.id_of::<CharacterController>()],
             collider: registry.id_of::<Collider>(),
-            model: registry.id_of::<Model>(),
+            looks: [registry.id_of::<Model>(), registry.id_of::<diorama_components::Sprite>()],
             shared: [registry.id_of::<Joint>(), registry.id_of::<PhysicsSettings>()],
         };
         let own_kinds = [kinds.collider, kinds.bodies[0], kinds.bodies[1]];
@@ -42,6 +45,7 @@ impl Physics {
             None => {
                 changed.extend(self.bodies.keys().chain(self.solids.keys()));
                 changed.extend(own_kinds.into_iter().flatten().flat_map(|kind| scene.owners(kind)));
+                changed.extend(self.generated.objects());
                 self.shapes.preload(scene);
                 true
             }
@@ -56,7 +60,8 @@ impl Physics {
                     .bodies
                     .get(&object)
                     .map(|body| body.id)
-                    .or_else(|| Some(self.solids.get(&object)?.id)),
+                    .or_else(|| Some(self.solids.get(&object)?.id))
+                    .or_else(|| self.generated.id_of(scene, object)),
             };
         let mut changed: Vec<(ObjectId, bool, Handle)> = (changed.into_iter())
             .filter_map(|object| Some((id_if_physical(object)?, scene.is_alive(object), object)))
@@ -73,6 +78,7 @@ impl Physics {
         }
         for &(.., object) in &changed {
             self.update_solid(scene, object, models_changed);
+            self.update_generated(scene, object, models_changed);
         }
         if is_rearranged {
             self.update_joints(scene);
@@ -108,13 +114,15 @@ fn list_affected<'a>(
                 false
             }
             ChangeKind::Moved => true,
-            ChangeKind::Labelled | ChangeKind::ComponentChanged(ComponentId::TRANSFORM) => continue,
+            ChangeKind::Labelled
+            | ChangeKind::Bulk
+            | ChangeKind::ComponentChanged(ComponentId::TRANSFORM) => continue,
             ChangeKind::ComponentAdded(id)
             | ChangeKind::ComponentChanged(id)
             | ChangeKind::ComponentRemoved(id) => {
                 let is_body = kinds.bodies.contains(&Some(id));
                 is_rearranged |= kinds.shared.contains(&Some(id));
-                if !is_body && Some(id) != kinds.collider && Some(id) != kinds.model {
+                if !is_body && Some(id) != kinds.collider && !kinds.looks.contains(&Some(id)) {
                     continue;
                 }
                 is_body

@@ -9,13 +9,17 @@ mod colliders;
 mod contacts;
 mod follow;
 mod frame;
+mod generated;
 mod hull;
 mod joints;
 mod layers;
 mod motion;
+mod one_way;
 mod problems;
 mod queries;
 mod shapes;
+mod tilemaps;
+mod triangles;
 mod walker;
 mod write_back;
 
@@ -35,6 +39,7 @@ use crate::{
     characters::Character,
     colliders::{CarrierFilter, Solid},
     contacts::{Contacts, Listener},
+    generated::Generated,
     joints::Tie,
     layers::Layers,
     problems::Problems,
@@ -56,6 +61,8 @@ pub struct Physics {
     world: PhysicsWorld,
     bodies: FxHashMap<Handle, Body>,
     solids: FxHashMap<Handle, Solid>,
+    generated: Generated,
+    tilemaps: tilemaps::Tilemaps,
     characters: BTreeMap<ObjectId, Character>,
     ties: BTreeMap<ObjectId, Tie>,
     /// The body that stands for the world in joints.
@@ -83,6 +90,8 @@ impl Physics {
             world: PhysicsWorld { gravity: GRAVITY, ..PhysicsWorld::default() },
             bodies: FxHashMap::default(),
             solids: FxHashMap::default(),
+            generated: Generated::default(),
+            tilemaps: Default::default(),
             characters: BTreeMap::new(),
             ties: BTreeMap::new(),
             ground: None,

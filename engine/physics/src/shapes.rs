@@ -44,6 +44,10 @@ impl Shapes {
         }
     }
 
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
     pub fn model_shape_count(&self) -> usize {
         self.from_models.len()
     }
@@ -85,7 +89,13 @@ impl Shapes {
         let (center, size) = match (collider.size, model) {
             (Some(size), _) => (Vec3::ZERO, size.max(Vec3::ZERO)),
             (None, Some((_, bounds))) => (bounds.center(), bounds.size()),
-            (None, None) => (Vec3::ZERO, Vec3::ONE),
+            (None, None) => {
+                scene.get::<diorama_components::Sprite>(object).map_or((Vec3::ZERO, Vec3::ONE), |sprite| {
+                    let rect =
+                        diorama_tiles::Atlases::default().sprite_rect(sprite, sprite.frame, &self.assets);
+                    (rect.center().extend(0.0), rect.size().extend(rect.size().min_element()))
+                })
+            }
         };
         let mut pose = frame::pose_of(scene, object);
         let edges = frame::stretch_of(scene, object, &pose) * Mat3::from_diagonal(size);
@@ -131,7 +141,7 @@ impl Shapes {
     }
 }
 
-fn primitive(kind: ColliderShape, edges: Mat3) -> SharedShape {
+pub(crate) fn primitive(kind: ColliderShape, edges: Mat3) -> SharedShape {
     let lengths = Vec3::new(edges.x_axis.length(), edges.y_axis.length(), edges.z_axis.length());
     let half = lengths.max(Vec3::splat(THINNEST)) / 2.0;
     match kind {
@@ -151,7 +161,7 @@ fn primitive(kind: ColliderShape, edges: Mat3) -> SharedShape {
     }
 }
 
-fn hull(mut points: Vec<Vec3>) -> Option<SharedShape> {
+pub(crate) fn hull(mut points: Vec<Vec3>) -> Option<SharedShape> {
     let size = Aabb::from_points(points.iter().copied()).size();
     for axis in Vec3::AXES.into_iter().filter(|axis| axis.dot(size) < THINNEST) {
         let margin = axis * THINNEST / 2.0;
@@ -161,7 +171,7 @@ fn hull(mut points: Vec<Vec3>) -> Option<SharedShape> {
     Some(shape).filter(|shape| shape.mass_properties(1.0).mass() > 0.0)
 }
 
-fn triangle_mesh(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Option<SharedShape> {
+pub(crate) fn triangle_mesh(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Option<SharedShape> {
     triangles.retain(|corners| {
         let [a, b, c] = corners.map(|index| vertices[index as usize]);
         (b - a).cross(c - a).length_squared() > 0.0

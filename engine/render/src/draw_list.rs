@@ -47,10 +47,10 @@ impl Sight {
     /// The coarsest level of detail that looks the same from here.
     pub fn level(&self, mirror: &Mirror, object: &Object) -> u8 {
         let errors = &mirror.models.get(object.model).asset().detail.errors;
-        let Some(bounds) = (!errors.is_empty()).then(|| mirror.bounds(object.handle)).flatten() else {
+        let Some(bounds) = (!errors.is_empty()).then(|| mirror.slot_bounds(object.slot)).flatten() else {
             return 0;
         };
-        let axes = mirror.world_from_model(object.handle.index() as u32).matrix3;
+        let axes = mirror.world_from_model(object.slot).matrix3;
         let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
         let eye = self.view.eye();
         let distance =
@@ -91,7 +91,7 @@ impl DrawList {
     ) -> usize {
         let view = &sight.view;
         let sort_key = |&slot: &u32| {
-            let object = mirror.object(slot)?;
+            let object = mirror.object(slot).filter(|_| mirror.piece(slot).is_none())?;
             let (mirrored, see_through, level) =
                 (object.mirrored, object.see_through, sight.level(mirror, object));
             Some((
@@ -124,15 +124,18 @@ impl DrawList {
                     self.opaque.push(draw());
                     continue;
                 }
-                blended.extend(members.iter().map(|&(_, _, slot)| {
-                    let offset = mirror.world_from_model(slot).transform_point3(part.center) - view.eye();
-                    let distance =
-                        if view.is_orthographic() { offset.dot(view.forward()) } else { offset.length() };
-                    BlendedPart { distance, slot, draw: draw() }
-                }));
+                blended.extend(members.iter().map(|&(_, _, slot)| (slot, draw())));
             }
         }
-        self.list_blended(blended, &mut listed);
+        let (coats, transparent) = self.list_pieces(mirror, sight, slots, &mut listed);
+        let with_distance = |(slot, draw): (u32, Draw)| {
+            let center = mirror.models.get(draw.model).parts[draw.part].center;
+            let offset = mirror.world_from_model(slot).transform_point3(center) - view.eye();
+            let distance = if view.is_orthographic() { offset.dot(view.forward()) } else { offset.length() };
+            BlendedPart { distance, slot, draw }
+        };
+        self.list_blended(blended.into_iter().chain(transparent).map(with_distance).collect(), &mut listed);
+        self.blended.splice(..0, coats);
         self.slots.set(device, queue, &listed)
     }
 

@@ -11,6 +11,7 @@ use crate::draw_list::{DrawList, Sight};
 use crate::effects::EffectLists;
 use crate::mirror::{Frustum, Mirror, environment_of};
 use crate::passes::{Frame, Passes, Purpose};
+use crate::quads::Quads;
 use crate::quality::Budget;
 use crate::shader_manager::Shaders;
 use crate::shadows::Shadows;
@@ -26,6 +27,7 @@ pub struct Renderer {
     pub(crate) shaders: Shaders,
     pub(crate) mirror: Mirror,
     pub(crate) surroundings: Surroundings,
+    pub(crate) quads: Quads,
     pub(crate) effects: EffectLists,
     pub(crate) compositing: Compositing,
     pub(crate) quality: Quality,
@@ -77,6 +79,7 @@ impl Renderer {
             passes: Passes::new(shaders, queue, mirror.models.layout()),
             shadows: Shadows::new(shaders, queue, mirror.models.layout()),
             surroundings: Surroundings::new(shaders, queue),
+            quads: Quads::new(shaders, queue),
             effects: EffectLists::new(),
             compositing: Compositing::default(),
             quality: Quality::High,
@@ -100,6 +103,8 @@ impl Renderer {
         self.mirror.sync(scene, assets, &mut self.stats);
         self.stats.asset_bytes_uploaded +=
             self.surroundings.sync(environment_of(scene), &self.mirror, assets);
+        self.quads.canvas.sync(scene, assets);
+        self.stats.objects_synced += self.quads.canvas.counts().objects_synced;
         self.effects.sync(scene, assets, &self.shaders, self.quality);
     }
 
@@ -172,7 +177,9 @@ impl Renderer {
         let (&Take { view, overlays, purpose, .. }, aspect) = (take, target.aspect());
         let (frustum, budget) = (Frustum::new(view.clip_from_world(aspect)), Budget::of(self.quality));
         let sight = Sight::new(view, target.height(), budget.detail_error_px);
+        self.stats.frame_bytes_uploaded += self.mirror.look_from(view.eye());
         self.cull(&frustum, (sight, aspect, take.layers.clone(), self.mirror.revision()));
+        self.prepare_quads(take, aspect);
         let selection_bounds = self.list_selection(&frustum, &sight, overlays.selection);
         self.stats.frame_bytes_uploaded +=
             self.tints.rebuild(&self.device, &self.queue, &mut self.mirror, (&frustum, &sight), overlays);
@@ -205,6 +212,7 @@ impl Renderer {
             selected: &self.selected,
             selection_bounds,
             tints: &self.tints,
+            quads: &self.quads,
             lights: &lights,
             shadows: &self.shadows,
             surroundings: &self.surroundings,
@@ -230,9 +238,9 @@ impl Renderer {
     /// Returns the box around those in view.
     fn list_selection(&mut self, frustum: &Frustum, sight: &Sight, selection: &[Handle]) -> Aabb {
         let (mut slots, mut whole) = (Vec::new(), Aabb::EMPTY);
-        for &handle in selection {
-            if let Some(bounds) = self.bounds(handle).filter(|bounds| frustum.touches(bounds)) {
-                slots.push(handle.index() as u32);
+        for (object, bounds) in selection.iter().flat_map(|&handle| self.mirror.drawn(handle)) {
+            if frustum.touches(&bounds) {
+                slots.push(object.slot);
                 whole = whole.union(bounds);
             }
         }
@@ -243,7 +251,15 @@ impl Renderer {
 
     /// Every drawn object whose triangles the ray meets, nearest first.
     pub fn pick(&self, ray: &Ray) -> Vec<Hit> {
-        self.mirror.pick(ray)
+        let mut hits = self.mirror.pick(ray);
+        // Flat things keep their own order, each ahead of the surfaces that lie beyond it.
+        let mut next = 0;
+        for flat in self.flat_hits(ray) {
+            next += hits[next..].partition_point(|hit| hit.distance < flat.distance);
+            hits.insert(next, flat);
+            next += 1;
+        }
+        hits
     }
 
     /// The nearest hit on an object that `accept` takes. It tests no triangles beyond that hit.
@@ -255,7 +271,10 @@ impl Renderer {
     /// Its corners are given from −1 to 1 with +Y up, and may be any two opposite ones.
     pub fn objects_in_rect(&self, view: &View, aspect: f32, ndc_min: Vec2, ndc_max: Vec2) -> Vec<Handle> {
         let (min, max) = (ndc_min.min(ndc_max), ndc_min.max(ndc_max));
-        self.mirror.objects_in(&Frustum::of_rect(view.clip_from_world(aspect), min, max))
+        let mut objects = self.mirror.objects_in(&Frustum::of_rect(view.clip_from_world(aspect), min, max));
+        let flat = self.quads.canvas.objects_within(view.clip_from_world(aspect), diorama_canvas::Rect { min, max });
+        objects.extend(flat.into_iter().filter(|&handle| !self.mirror.is_hidden(handle)));
+        objects
     }
 
     /// Of the objects that `accept` takes, the vertex that shows nearest to `ndc` within an ellipse around
@@ -274,12 +293,13 @@ impl Renderer {
     /// The world box around all that is drawn; empty if nothing is. It costs what has moved since it was
     /// last asked for.
     pub fn scene_bounds(&self) -> Aabb {
-        self.mirror.whole_bounds()
+        self.mirror.whole_bounds().union(self.quads.canvas.whole_bounds())
     }
 
     /// The world box around an object's model, if it is drawn.
     pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
-        self.mirror.bounds(handle)
+        let flat = self.quads.canvas.bounds(handle).filter(|_| !self.mirror.is_hidden(handle));
+        self.mirror.bounds(handle).into_iter().chain(flat).reduce(Aabb::union)
     }
 
     pub fn stats(&self) -> Stats {

@@ -53,7 +53,7 @@ impl Tints {
         let selection = selection.iter().map(|&handle| (handle, overlays.selection_color));
         let marks = overlays.marks.iter().copied().chain(selection);
         let marks: Vec<_> =
-            marks.filter_map(|mark| marked(mirror, frustum, sight, mark)).take(room).collect();
+            marks.flat_map(|mark| marked(mirror, frustum, sight, mark)).take(room).collect();
 
         mirror.models.age_guests();
         let ghosts = overlays.ghosts.iter().filter_map(|ghost| {
@@ -81,16 +81,10 @@ fn marked(
     frustum: &Frustum,
     sight: &Sight,
     (handle, color): (Handle, [f32; 4]),
-) -> Option<Tinted> {
-    mirror.bounds(handle).filter(|bounds| frustum.touches(bounds))?;
-    let slot = handle.index() as u32;
-    let object = mirror.object(slot)?;
-    let instance = Instance::tinted(&mirror.world_from_model(slot), color);
-    Some(Tinted {
-        model: object.model,
-        mirrored: object.mirrored,
-        level: sight.level(mirror, object),
-        instance,
+) -> impl Iterator<Item = Tinted> {
+    mirror.drawn(handle).filter(|(_, bounds)| frustum.touches(bounds)).flat_map(move |(object, _)| {
+        let (model, mirrored, level) = (object.model, object.mirrored, sight.level(mirror, object));
+        mirror.poses(object).map(move |pose| Tinted { model, mirrored, level, instance: Instance::tinted(&pose, color) })
     })
 }
 

@@ -26,6 +26,8 @@ pub enum ChangeKind {
     Toggled,
     /// Its name, tag, flags or prefab link changed.
     Labelled,
+    /// Its bulk data changed.
+    Bulk,
     ComponentAdded(ComponentId),
     ComponentChanged(ComponentId),
     ComponentRemoved(ComponentId),

@@ -6,7 +6,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Body, Handle, ObjectId, ObjectPath, OrderKey, Record, Registry, Scene, SceneError, Transform, text,
+    Body, Handle, ObjectId, ObjectPath, OrderKey, Record, Registry, Scene, SceneError, Transform,
+    bulk::{self, Patch},
+    text,
 };
 
 /// Edits name objects by id and hold them as file text, so they can be stored and replayed later. They act
@@ -22,8 +24,10 @@ pub enum Edit {
     Move { object: ObjectId, parent: Option<ObjectPath>, order: OrderKey },
     /// Replaces the transform of an object that is not a prefab instance.
     Place { object: ObjectId, transform: Transform },
-    /// Replaces all of an object but its place in the tree.
+    /// Replaces all of an object but its place in the tree and its bulk data.
     Rewrite { object: ObjectId, body: String },
+    /// Sets some cells and items in one layer of an object's bulk data.
+    Bulk { object: ObjectId, layer: String, patch: Patch },
     /// Replaces or removes one of the scene's settings.
     Setting {
         key: String,
@@ -43,7 +47,7 @@ impl Edit {
     }
 
     pub fn rewrite(registry: &Registry, object: ObjectId, body: &Body) -> Edit {
-        Edit::Rewrite { object, body: text::body_text(registry, body) }
+        Edit::Rewrite { object, body: text::body_text(registry, body, false) }
     }
 }
 
@@ -85,10 +89,26 @@ impl Scene {
             }
             Edit::Rewrite { object, body } => {
                 let handle = self.authored(*object)?;
-                let body = text::read_object(self.registry(), *object, body)?.body;
-                let inverse = Edit::rewrite(self.registry(), *object, &self.body(handle));
+                let (old, mut body) =
+                    (self.body(handle), text::read_object(self.registry(), *object, body)?.body);
+                // An object that becomes an instance loses its own bulk data, which only the inverse then holds.
+                let inverse = text::body_text(self.registry(), &old, body.link.is_some());
+                if old.link.is_none() {
+                    body.bulk = old.bulk;
+                }
                 self.replace_body(handle, body);
-                Ok(inverse)
+                Ok(Edit::Rewrite { object: *object, body: inverse })
+            }
+            Edit::Bulk { object, layer, patch } => {
+                let handle = self.authored(*object)?;
+                let bad = |reason| SceneError::BadPatch(*object, reason);
+                if self.link(handle).is_some() {
+                    return Err(bad("it is a prefab instance: open the prefab, or unpack it".into()));
+                }
+                bulk::check_layer_name(layer).and_then(|()| patch.check()).map_err(bad)?;
+                let inverse = patch.inverse(self.bulk(handle).layer(layer));
+                self.change_bulk(handle, layer, |layer| patch.apply_to(layer));
+                Ok(Edit::Bulk { object: *object, layer: layer.clone(), patch: inverse })
             }
             Edit::Setting { key, value } => {
                 text::check_setting(key, value.as_ref())?;

@@ -19,6 +19,8 @@ pub enum SceneError {
     TooManyObjects,
     #[error("a scene cannot have the setting \"{key}\": {reason}")]
     BadSetting { key: String, reason: String },
+    #[error("the bulk data of object {0} cannot take this: {1}")]
+    BadPatch(ObjectId, String),
     #[error(transparent)]
     Text(#[from] TextError),
 }
@@ -32,6 +34,7 @@ impl SceneError {
             | Self::MissingParent { object, .. }
             | Self::Cycle(object)
             | Self::OutOfRange(object)
+            | Self::BadPatch(object, _)
             | Self::InsidePrefab(object) => Some(object),
             Self::TooManyObjects | Self::BadSetting { .. } | Self::Text(_) => None,
         }

@@ -2,6 +2,7 @@
 //!
 //! This crate knows no files and no concrete component but [`Transform`].
 
+pub mod bulk;
 mod change;
 mod edit;
 mod error;

@@ -7,7 +7,8 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::{
-    ComponentId, ComponentValue, Link, ObjectId, ObjectPath, OrderKey, Reference, Registry, Transform, json,
+    ComponentId, ComponentValue, Link, ObjectId, ObjectPath, OrderKey, Reference, Registry, Transform,
+    bulk::Bulk, json,
 };
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,8 @@ pub struct Body {
     pub unknown: Option<Arc<json::Object>>,
     /// Set on a prefab instance. Only its name is then its own; the rest comes through the link.
     pub link: Option<Arc<Link>>,
+    /// Shared with the scene that it came from, so it costs nothing to copy.
+    pub bulk: Bulk,
 }
 
 impl Body {
@@ -43,6 +46,7 @@ impl Body {
             components: SmallVec::new(),
             unknown: None,
             link: None,
+            bulk: Bulk::default(),
         }
     }
 

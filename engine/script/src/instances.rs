@@ -89,7 +89,7 @@ impl Runner {
                         ChangeKind::ComponentAdded(id)
                         | ChangeKind::ComponentChanged(id)
                         | ChangeKind::ComponentRemoved(id) => Some(id) == kind,
-                        ChangeKind::Moved | ChangeKind::Placed | ChangeKind::Labelled => false,
+                        ChangeKind::Moved | ChangeKind::Placed | ChangeKind::Labelled | ChangeKind::Bulk => false,
                     })
                     .map(|change| change.handle)
                     .collect(),

@@ -20,7 +20,12 @@ impl Workspace {
     /// [`Workspace::commit_step`]; [`Workspace::cancel_step`], a refusal and undo all take it back exactly.
     pub fn preview(&mut self, calls: Vec<Call>) -> Result<Value> {
         self.cancel_step();
-        self.open_step = Some(Changes::default());
+        self.preview_more(calls)
+    }
+
+    /// Adds to the preview rather than replacing it, so that a long stroke does not cost more with each dab.
+    pub fn preview_more(&mut self, calls: Vec<Call>) -> Result<Value> {
+        self.open_step.get_or_insert_default();
         let result = calls.into_iter().try_fold(Value::Null, |_, call| self.run(call));
         result.inspect_err(|_| self.cancel_step())
     }
@@ -67,6 +72,9 @@ impl Workspace {
         let cannot = |error| refuse(format!("cannot {verb} \"{label}\": {error}"));
 
         let moves = step.moves(direction)?;
+        if crate::document::shelving::is_shelving(&moves) {
+            return self.cross_file_step(&moves, direction).map_err(cannot).map(|()| label);
+        }
         if !moves.is_empty() {
             self.move_files(&moves.into_iter().collect(), Occasion::Cross(direction)).map_err(cannot)?;
             return Ok(label);

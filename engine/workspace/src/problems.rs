@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use diorama_assets::Assets;
-use diorama_components::Model;
+use diorama_assets::{Assets, sky::Sky};
+use diorama_components::{Effects, Environment, Material, Model};
 use diorama_diagnostics::Level;
 use diorama_project::Project;
+use diorama_render::{ShaderRole, sky_key};
 use diorama_scene::{Handle, Reference, Scene};
 use serde::Serialize;
 
@@ -64,12 +65,19 @@ pub fn object_problems(scene: &Scene, object: Handle, files: &ProjectFiles, asse
     let mut problems = Vec::new();
     component_problems(scene, object, files, &mut problems);
     prefab_problems(scene, object, files, &mut problems);
+    // A missing file has been reported, and would only be reported again.
+    if problems.is_empty() {
+        look_problems(scene, object, assets, &mut problems);
+    }
     if let Some(source) = scene.get::<Model>(object).map(|model| model.source.as_str())
         && (source.starts_with("builtin:") || files.problem_with(source).is_none())
     {
         let model = assets.model(source);
         problems.extend(model.problem.iter().map(|problem| error("check.broken_model", problem)));
         problems.extend(model.warnings.iter().map(|message| warning("check.incomplete_model", message)));
+    }
+    if let Some(Err(flaw)) = scene.get(object).map(diorama_shapes::brush::polyhedron) {
+        problems.push(error("check.invalid_brush", format!("the brush is neither drawn nor solid, since {flaw}")));
     }
     for (key, value) in scene.unknown(object).into_iter().flatten() {
         let fields =
@@ -110,6 +118,27 @@ fn component_problems(scene: &Scene, object: Handle, files: &ProjectFiles, probl
             }
         }
     }
+}
+
+fn look_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut Vec<Problem>) {
+    let effects = scene.get::<Effects>(object).into_iter().flat_map(|effects| effects.list.values());
+    let mut shaders: Vec<_> = effects.map(|it| (ShaderRole::Effect, it.source.clone(), it.parameters.clone())).collect();
+    if let Some(material) = scene.get::<Material>(object) {
+        let own = material.shader.clone().map(|source| (ShaderRole::Surface, source, material.parameters.clone()));
+        let files = material.source.iter().chain(material.regions.values());
+        let files = files.filter(|path| path.as_str().ends_with(diorama_assets::MATERIAL_SUFFIX));
+        let shared = files.filter_map(|path| assets.surface(path.as_str()).regions.first()?.material.shader.clone());
+        shaders.extend(own.into_iter().chain(shared.map(|it| (ShaderRole::Surface, it.source, it.parameters))));
+    }
+    for (role, source, values) in shaders {
+        match role.check(assets, source.as_str()).map(|it| it.file.shape().check(source.as_str(), &values.into())) {
+            Err(message) => problems.push(error("check.broken_shader", message)),
+            Ok(Err(message)) => problems.push(warning("check.shader_parameter", message)),
+            Ok(Ok(())) => {}
+        }
+    }
+    let sky = scene.get::<Environment>(object).and_then(sky_key).map(|key| assets.get::<Sky>(&key));
+    problems.extend(sky.and_then(|sky| Some(error("check.broken_sky", sky.value.as_ref().err()?))));
 }
 
 fn prefab_problems(scene: &Scene, object: Handle, files: &ProjectFiles, problems: &mut Vec<Problem>) {

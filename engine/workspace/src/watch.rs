@@ -8,6 +8,7 @@ use std::{
 
 use diorama_diagnostics::{Event, Level};
 use diorama_project::{Project, SETTINGS_FILE};
+use diorama_scene::bulk;
 use notify::{RecursiveMode, Watcher as _};
 
 use crate::{Document, Role, Workspace};
@@ -84,6 +85,9 @@ impl Workspace {
         };
         let touched: BTreeSet<&str> =
             before.paths().chain(after.paths()).filter(|file| is_touched(file)).collect();
+        let owners: BTreeSet<String> = touched.iter().filter_map(|path| bulk::owner_of(path)).collect();
+        let touched = touched.into_iter().filter(|path| bulk::owner_of(path).is_none());
+        let touched: BTreeSet<&str> = touched.chain(owners.iter().map(String::as_str)).collect();
         for &path in &touched {
             match path {
                 SETTINGS_FILE => self.reload_settings(),
@@ -141,6 +145,7 @@ impl Workspace {
     pub(crate) fn reload_settings(&mut self) {
         match Project::open(self.project.root()) {
             Ok(project) => {
+                self.assets.set_pixels_per_unit(project.settings.pixels_per_unit);
                 self.project = project;
                 self.log_settings_problems();
             }

@@ -38,7 +38,11 @@ pub struct Workspace {
     pub(crate) templates: HashMap<String, PrefabSource>,
     pub(crate) assets: Arc<Assets>,
     pub(crate) files: Option<Arc<ProjectFiles>>,
+    /// Of the scene that a command last looked for surfaces in.
+    pub(crate) shapes: diorama_shapes::Shapes,
     pub(crate) log: Log,
+    /// Counts the files of the imports and exports that [`Workspace::run`] does.
+    pub progress: diorama_assets::Progress,
     pub(crate) play: Option<Play>,
     pub(crate) last_run: Option<LastRun>,
     pub(crate) script_fields: ScriptFields,
@@ -46,7 +50,7 @@ pub struct Workspace {
     pub(crate) open_step: Option<Changes>,
     pub(crate) watcher: Option<Watcher>,
     pub(crate) disk_checked: Instant,
-    pub(crate) gpu: Option<diorama_render::Gpu>,
+    pub(crate) studio: Option<diorama_render::Studio>,
 }
 
 /// The slow part of a command, which needs nothing of the workspace and so can run on any thread.
@@ -69,15 +73,18 @@ impl Workspace {
             assets: Arc::new(diorama_import::assimp::project_assets(project.root())),
             files: None,
             log: Log::open(project.log_file()),
+            progress: Default::default(),
+            shapes: Default::default(),
             play: None,
             last_run: None,
             script_fields: ScriptFields::default(),
             open_step: None,
             watcher: None,
             disk_checked: Instant::now(),
-            gpu: None,
+            studio: None,
             project,
         };
+        workspace.assets.set_pixels_per_unit(workspace.project.settings.pixels_per_unit);
         workspace.log_settings_problems();
         // A bad main scene must not keep people from the commands that report and mend it.
         workspace.current =

@@ -4,7 +4,7 @@ mod background;
 mod typed;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
@@ -38,6 +38,8 @@ struct Shared {
     images: ImageCache,
     state: Mutex<State>,
     generation: AtomicU64,
+    /// The bits of an `f32`.
+    pixels_per_unit: AtomicU32,
 }
 
 #[derive(Default)]
@@ -89,7 +91,25 @@ impl Assets {
             images: ImageCache::default(),
             state: Mutex::default(),
             generation: AtomicU64::new(next_generation()),
+            pixels_per_unit: AtomicU32::new(16_f32.to_bits()),
         }))
+    }
+
+    /// Another handle on the same assets.
+    pub fn share(&self) -> Assets {
+        Assets(self.0.clone())
+    }
+
+    /// How many pixels of a sprite, a text or a tile make a metre. The project's settings say.
+    pub fn pixels_per_unit(&self) -> f32 {
+        f32::from_bits(self.0.pixels_per_unit.load(Ordering::Relaxed))
+    }
+
+    pub fn set_pixels_per_unit(&self, pixels: u32) {
+        let bits = (pixels.max(1) as f32).to_bits();
+        if self.0.pixels_per_unit.swap(bits, Ordering::Relaxed) != bits {
+            self.0.generation.store(next_generation(), Ordering::Release);
+        }
     }
 
     pub fn source(&self) -> &dyn Source {

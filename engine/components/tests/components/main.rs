@@ -1,4 +1,5 @@
 //! What every line of the component table must satisfy.
+#![recursion_limit = "512"]
 
 use diorama_components::registry;
 use diorama_scene::{Field, FieldKind};
@@ -42,7 +43,7 @@ fn the_defaults_are_those_of_the_format() {
         "Camera": {"fov_degrees": 60, "near": 0.1, "far": 1000, "priority": 0, "look_at": null},
         "Collider": {
             "shape": "box", "size": null, "offset": [0, 0, 0], "friction": 0.5, "bounce": 0,
-            "trigger": false, "layer": "default", "ignores": [],
+            "trigger": false, "one_way": false, "layer": "default", "ignores": [],
         },
         "RigidBody": {
             "kind": "dynamic", "mass": 1, "gravity_scale": 1, "linear_damping": 0, "angular_damping": 0.05,
@@ -53,7 +54,8 @@ fn the_defaults_are_those_of_the_format() {
             "kind": "fixed", "other": null, "anchor": [0, 0, 0], "axis": [0, 1, 0], "limits": null, "motor_speed": null,
         },
         "CharacterController": {
-            "height": 1.8, "radius": 0.35, "step_height": 0.35, "max_slope_degrees": 46, "mass": 70, "layer": "default",
+            "height": 1.8, "radius": 0.35, "step_height": 0.35, "max_slope_degrees": 46, "mass": 70, "planar": false,
+            "layer": "default",
         },
         "PhysicsSettings": {"gravity": [0, -9.81, 0]},
         "Player": {"view": "first_person", "speed": 4, "run_speed": 7, "jump_height": 1.1, "look_sensitivity": 0.12},
@@ -65,6 +67,45 @@ fn the_defaults_are_those_of_the_format() {
         },
         "AudioListener": {"volume": 1},
         "Music": {"playlist": [], "volume": 1, "crossfade": 2, "repeats": true, "bus": "music"},
+        "Brush": {"role": "solid", "material": null, "texture_lock": false, "can_be_cut": true, "faces": {}},
+        "Terrain": {"columns": 128, "rows": 128, "cell_size": 1, "layers": {}},
+        "Scatter": {
+            "model": null, "collider": "none", "draw_distance": 250, "density": 5, "spacing": 2, "scales": [0.8, 1.25],
+            "turn_degrees": 360, "slopes": [0, 40], "alignment": 0,
+        },
+        "Spline": {"closed": false, "points": {}},
+        "SplineSweep": {
+            "profile": [[-2.5, -0.4], [-2, 0.1], [2, 0.1], [2.5, -0.4]], "material": null, "tile_size": 1, "solid": true,
+        },
+        "SplineRepeat": {"model": null, "spacing": null, "turn_degrees": 0, "collider": "box"},
+        "SplineFollower": {"spline": null, "speed": 2, "distance": 0, "at_end": "restart", "faces_forward": true},
+        "NavMesh": {"agent_radius": 0.35, "agent_height": 1.8, "max_slope_degrees": 45, "step_height": 0.35, "size": null},
+        "NavAgent": {"target": null, "destination": null, "speed": 3, "radius": 0.35, "stop_distance": 0.2},
+        "Sprite": {
+            "source": null, "frame": 0, "region": null, "size": null, "mode": "fitted", "tiles": [], "slices": [4, 4, 4, 4],
+            "pivot": [0.5, 0.5], "flip_x": false, "flip_y": false, "tint": [1, 1, 1, 1], "blend": "alpha",
+            "background": null, "border": null, "border_width": 1, "facing": "fixed", "angle": 0, "spin": 0, "flash": 0,
+            "flash_color": [1, 1, 1, 1], "visible": true, "frozen": false, "outline": false,
+        },
+        "SpriteAnimation": {"clip": "", "playing": true, "speed": 1, "time": 0, "ended": false},
+        "Text": {
+            "text": "Text", "font": null, "font_size": 16, "color": [1, 1, 1, 1], "bold": false, "italic": false,
+            "underline": false, "pixelated": false, "line_height": 1.2, "size": [0, 0], "margins": [0, 0, 0, 0],
+            "wrap": true, "align": "left", "vertical_align": "top", "pivot": [0.5, 0.5], "facing": "fixed", "visible": true,
+        },
+        "Tilemap": {
+            "tilesets": [], "cell_size": [16, 16], "layout": "orthogonal", "stagger": "odd_rows", "hex_side": 8,
+            "order": "right_down", "visible": true, "opacity": 1, "tint": [1, 1, 1, 1], "collides": true, "friction": 0.5,
+            "depth": 4, "layer": "default", "time": 0,
+        },
+        "DrawOrder": {"layer": 0, "by_y": false},
+        "Parallax": {"factor": [0.5, 0.5], "origin": [0, 0], "period": [0, 0]},
+        "Camera2D": {
+            "target": null, "offset": [0, 0], "lag": 0.15, "bounds": null, "zoom": 1, "by_hand": false, "pixel_rows": null,
+        },
+        "Zone": {"shape": "rectangle", "size": [1, 1], "points": []},
+        "Tiled": {"source": null, "part": "", "components": [], "properties": {}},
+        "Entity": {"class": "", "properties": {}},
     });
     // As text, since files also keep this order.
     assert_eq!(defaults.to_string(), expected.to_string());

@@ -1,7 +1,10 @@
 //! The functions that the game gives scripts. One table runs them and describes them to code editors.
 
+mod flat;
+mod navigation;
 mod objects;
 mod physics;
+mod screen;
 mod systems;
 mod types;
 
@@ -32,7 +35,7 @@ const fn function(
 }
 
 pub(crate) static FUNCTIONS: LazyLock<Vec<&Function>> = LazyLock::new(|| {
-    [objects::FUNCTIONS, physics::FUNCTIONS, systems::FUNCTIONS].into_iter().flatten().collect()
+    [objects::FUNCTIONS, physics::FUNCTIONS, navigation::FUNCTIONS, systems::FUNCTIONS, flat::FUNCTIONS, screen::FUNCTIONS].into_iter().flatten().collect()
 });
 
 pub(crate) fn names() -> Vec<&'static str> {

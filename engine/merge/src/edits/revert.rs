@@ -56,6 +56,9 @@ pub fn revert(scene: &Scene, old: &str, object: ObjectId, field: Option<&str>) -
         }
     };
 
+    let current = fields::find_written(scene, object)
+        .filter(|&it| scene.link(it).is_none() && record.body.link.is_none());
+    let bulk_edits = current.map(|it| scene.bulk(it).edits_to(object, &record.body.bulk)).unwrap_or_default();
     let mut next: Option<Record> = Some(record);
     while let Some(record) = next.take() {
         let is_missing =
@@ -67,7 +70,7 @@ pub fn revert(scene: &Scene, old: &str, object: ObjectId, field: Option<&str>) -
             next = old_record(parent.id())?.or(old_record(parent.first())?);
         }
     }
-    graft(scene, wanted)
+    graft(scene, wanted).map(|edits| [edits, bulk_edits].concat())
 }
 
 fn with_old_field(mut current: json::Object, mut old: json::Object, field: &str) -> Option<json::Object> {

@@ -61,7 +61,7 @@ fn finish(registry: &Arc<Registry>, draft: &Draft<'_>) -> Result<Merged, TextErr
     let file =
         text::write_outline(&merge_settings(registry, &draft.table.settings, draft.conflicts()), &objects);
     let scene = text::read_scene(registry, &file)?;
-    let text = if looks_saved(&scene, &objects) { file } else { text::write_scene(&scene) };
+    let text = if looks_saved(&scene, &objects) { file } else { text::write_whole(&scene) };
     Ok(Merged { text, conflicts: conflicts(&scene) })
 }
 

@@ -55,7 +55,10 @@ impl Look {
 
     /// Unless it `waits`, `None` while any of them is being loaded.
     pub fn load(&self, assets: &Assets, shaders: &Shaders, waits: bool) -> Option<Loaded> {
-        let loaded = self.load_surfaces(assets, waits)?;
+        Some(self.with_shaders(self.load_surfaces(assets, waits)?, assets, shaders))
+    }
+
+    pub fn with_shaders(&self, loaded: Loaded, assets: &Assets, shaders: &Shaders) -> Loaded {
         let own: json::Object = json::parse(&self.parameters).unwrap_or_default();
         let shader = |material: &SurfaceMaterial| {
             let source = self.shader.as_ref().or(material.shader.as_ref().map(|shader| &shader.source))?;
@@ -64,7 +67,7 @@ impl Look {
             let shader = shaders.custom(assets, ShaderRole::Surface, source.as_str())?;
             Some((shader.clone(), shader.file.packed(&values)))
         };
-        Some(Loaded { shaders: loaded.materials().map(shader).collect(), ..loaded })
+        Loaded { shaders: loaded.materials().map(shader).collect(), ..loaded }
     }
 
     fn load_surfaces(&self, assets: &Assets, waits: bool) -> Option<Loaded> {

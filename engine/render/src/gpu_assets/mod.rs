@@ -1,6 +1,7 @@
 //! The GPU's copies of the models in use: each is uploaded once, and freed with its last object.
 
 mod edges;
+mod held;
 mod look;
 mod material;
 mod model;
@@ -35,6 +36,9 @@ pub(crate) struct Models {
     by_rank: Vec<ModelId>,
     /// Models that no object names, by the address of their asset, each with the pictures since it was used.
     guests: FxHashMap<usize, (ModelId, u32)>,
+    /// Those of generated geometry, by the address of their asset, and the ids that such have given up.
+    held: FxHashMap<usize, ModelId>,
+    released: Vec<ModelId>,
     /// Set when a model has come, or may have lost its last user.
     unsettled: bool,
     /// The generation and the arrivals of the assets, when they were last looked at.
@@ -54,6 +58,8 @@ impl Models {
             by_look: BTreeMap::new(),
             by_rank: Vec::new(),
             guests: FxHashMap::default(),
+            held: FxHashMap::default(),
+            released: Vec::new(),
             unsettled: false,
             assets_seen: (0, 0),
             waits: true,

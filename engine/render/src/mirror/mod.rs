@@ -3,6 +3,7 @@
 mod atmosphere;
 mod disturbed;
 mod frustum;
+mod generated;
 mod instances;
 mod layers;
 mod lights;
@@ -21,6 +22,7 @@ pub(crate) use atmosphere::environment_of;
 use atmosphere::{Atmosphere, GpuInterior};
 pub(crate) use disturbed::Disturbed;
 pub(crate) use frustum::Frustum;
+use generated::Generated;
 pub(crate) use instances::{Instance, max_instances, rows};
 use instances::{Instances, from_rows};
 pub(crate) use layers::{Layer, Layers};
@@ -40,6 +42,8 @@ pub(crate) struct Mirror {
     /// The objects that can be seen and picked.
     octree: Octree,
     hidden: FxHashSet<Handle>,
+    pub hidden_revision: u64,
+    generated: Generated,
     pub models: Models,
     pub lights: Lights,
     pub atmosphere: Atmosphere,
@@ -52,11 +56,12 @@ pub(crate) struct Mirror {
     disturbed: Disturbed,
 }
 
-/// An enabled object that has a model.
+/// An enabled object that has a model, or one piece of what an object generates.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Object {
     pub handle: Handle,
     pub id: ObjectId,
+    pub slot: u32,
     pub model: ModelId,
     pub mirrored: bool,
     /// Its own material's alpha is below 1.
@@ -72,6 +77,8 @@ impl Mirror {
             instances: Instances::new(&shaders.device, queue),
             octree: Octree::default(),
             hidden: FxHashSet::default(),
+            hidden_revision: 0,
+            generated: Generated::default(),
             models: Models::new(shaders, queue),
             lights: Lights::default(),
             atmosphere: Atmosphere::default(),
@@ -86,6 +93,7 @@ impl Mirror {
     }
 
     pub fn sync(&mut self, scene: &Scene, assets: &Assets, stats: &mut Stats) {
+        self.follow_shapes(scene, assets);
         stats.objects_synced = match scene.changes_since(self.cursor) {
             Some(changes) => {
                 let shown = changes
@@ -128,8 +136,14 @@ impl Mirror {
         }
     }
 
+    pub fn is_hidden(&self, handle: Handle) -> bool {
+        self.hidden.contains(&handle)
+    }
+
     pub fn set_object_hidden(&mut self, handle: Handle, is_hidden: bool) {
         let differs = if is_hidden { self.hidden.insert(handle) } else { self.hidden.remove(&handle) };
+        self.hidden_revision += u64::from(differs);
+        self.reveal_shapes(handle);
         let slot = handle.index() as u32;
         if let Some(object) = self.object(slot).filter(|object| differs && object.handle == handle) {
             let model = object.model;
@@ -168,7 +182,7 @@ impl Mirror {
     }
 
     pub fn object(&self, slot: u32) -> Option<&Object> {
-        self.objects.get(slot as usize)?.as_ref()
+        self.objects.get(slot as usize).map_or_else(|| self.piece(slot).map(|it| &it.0), Option::as_ref)
     }
 
     pub fn world_from_model(&self, slot: u32) -> Affine3A {
@@ -176,8 +190,7 @@ impl Mirror {
     }
 
     pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
-        let slot = handle.index() as u32;
-        self.object(slot).filter(|object| object.handle == handle).and_then(|_| self.octree.bounds(slot))
+        self.drawn(handle).map(|(_, bounds)| bounds).reduce(Aabb::union)
     }
 
     pub fn whole_bounds(&self) -> Aabb {
@@ -275,7 +288,7 @@ impl Mirror {
         let see_through = instance.is_see_through();
         let casts_shadows = shadows.cast && !see_through;
         let layer = self.layers.of(scene, handle);
-        Some(Object { handle, id: scene.id(handle), model, mirrored, see_through, casts_shadows, layer })
+        Some(Object { handle, id: scene.id(handle), slot, model, mirrored, see_through, casts_shadows, layer })
     }
 
     fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {

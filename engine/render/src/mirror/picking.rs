@@ -49,8 +49,9 @@ impl Mirror {
     }
 
     fn hit(&self, object: &Object, ray: &Ray) -> Option<Hit> {
-        let world_from_model = self.world_from_model(object.handle.index() as u32);
-        let hit = self.models.get(object.model).asset().raycast_placed(ray, &world_from_model)?;
+        let model = self.models.get(object.model).asset();
+        let hits = self.poses(object).filter_map(|world_from_model| model.raycast_placed(ray, &world_from_model));
+        let hit = hits.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
         Some(Hit {
             handle: object.handle,
             distance: hit.distance,

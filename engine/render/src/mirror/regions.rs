@@ -36,6 +36,7 @@ impl Mirror {
             },
         );
         found.sort_unstable_by_key(|object| object.id);
+        found.dedup_by_key(|object| object.id);
         found.into_iter().map(|object| object.handle).collect()
     }
 
@@ -79,8 +80,9 @@ impl Mirror {
 
     /// The meshes whose boxes touch the frustum, each with its place in the world.
     fn meshes_near(&self, object: &Object, frustum: &Frustum) -> impl Iterator<Item = (&Mesh, Affine3A)> {
-        let world_from_model = self.world_from_model(object.handle.index() as u32);
-        self.models.get(object.model).asset().parts.iter().filter_map(move |part| {
+        let parts = &self.models.get(object.model).asset().parts;
+        let placed = self.poses(object).flat_map(move |pose| parts.iter().map(move |part| (pose, part)));
+        placed.filter_map(move |(world_from_model, part)| {
             let world_from_part = world_from_model * part.model_from_part;
             frustum
                 .touches(&part.mesh_bounds.transformed(&world_from_part))

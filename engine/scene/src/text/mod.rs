@@ -9,7 +9,7 @@ pub(crate) use outline::check_setting;
 pub(crate) use read::read_objects;
 pub use read::{read_object, read_scene};
 pub(crate) use write::{body_text, objects_text};
-pub use write::{object_text, write_flattened, write_outline, write_scene};
+pub use write::{object_text, write_flattened, write_outline, write_scene, write_whole};
 
 pub const FORMAT: &str = "diorama-scene";
 pub const VERSION: u64 = 1;

@@ -100,6 +100,7 @@ fn fill_record(registry: &Registry, record: &mut Record, text: &str) -> Result<(
                 }
             }
             (_, Some(link)) => read_override(registry, &mut link.root, key, value)?,
+            ("bulk", None) => body.bulk = typed(key, value)?,
             ("tag", None) => body.tag = typed(key, value)?,
             ("active", None) => body.active = typed(key, value)?,
             (_, None) => match registry.named(key) {

@@ -4,17 +4,31 @@ use serde_json::Value;
 
 use super::{COMPONENT_DEPTH, FORMAT, OBJECT_DEPTH, VERSION};
 use crate::{
-    Body, ComponentId, ComponentType, Handle, ObjectId, Record, Registry, Scene, json, registry::AnyComponent,
+    Body, ComponentId, ComponentType, Handle, ObjectId, Record, Registry, Scene, bulk::Bulk, json,
+    registry::AnyComponent,
 };
 
 /// Objects are written on all cores in runs of this many.
 const RUN: usize = 2048;
 
-/// The scene's file: its own objects, without the contents of its prefab instances.
+/// The scene's file: its own objects, without their bulk data and the contents of its prefab instances.
 pub fn write_scene(scene: &Scene) -> String {
+    write_own(scene, false)
+}
+
+/// [`write_scene`] with the bulk data inside, for a text that has no folder beside it.
+pub fn write_whole(scene: &Scene) -> String {
+    write_own(scene, true)
+}
+
+fn write_own(scene: &Scene, with_bulk: bool) -> String {
     let handles = by_id(scene, scene.handles().filter(|&handle| scene.origin(handle).is_none()));
     write_file(scene.settings(), &handles, |out, &(_, handle)| {
-        write_entry(out, scene.registry(), &scene.record(handle))
+        let mut record = scene.record(handle);
+        if !with_bulk {
+            record.body.bulk = Bulk::default();
+        }
+        write_entry(out, scene.registry(), &record)
     })
 }
 
@@ -39,13 +53,13 @@ pub fn write_outline(settings: &json::Object, objects: &[(ObjectId, impl AsRef<s
 /// One object as a file holds it, from its opening brace to its closing one.
 pub fn object_text(registry: &Registry, record: &Record) -> String {
     let mut out = Vec::new();
-    write_object(&mut out, registry, &record.body, Some(record));
+    write_object(&mut out, registry, &record.body, Some(record), true);
     into_text(out)
 }
 
-pub(crate) fn body_text(registry: &Registry, body: &Body) -> String {
+pub(crate) fn body_text(registry: &Registry, body: &Body, with_bulk: bool) -> String {
     let mut out = Vec::new();
-    write_object(&mut out, registry, body, None);
+    write_object(&mut out, registry, body, None, with_bulk);
     into_text(out)
 }
 
@@ -119,10 +133,16 @@ fn write_id(out: &mut Vec<u8>, id: ObjectId) {
 
 fn write_entry(out: &mut Vec<u8>, registry: &Registry, record: &Record) {
     write_id(out, record.id);
-    write_object(out, registry, &record.body, Some(record));
+    write_object(out, registry, &record.body, Some(record), true);
 }
 
-fn write_object(out: &mut Vec<u8>, registry: &Registry, body: &Body, place: Option<&Record>) {
+fn write_object(
+    out: &mut Vec<u8>,
+    registry: &Registry,
+    body: &Body,
+    place: Option<&Record>,
+    with_bulk: bool,
+) {
     let mut object = Block::open(out, OBJECT_DEPTH);
     object.member("name", &body.name);
     if let Some(record) = place {
@@ -161,6 +181,9 @@ fn write_object(out: &mut Vec<u8>, registry: &Registry, body: &Body, place: Opti
         if registry.named(key).is_none() {
             object.member(key, value);
         }
+    }
+    if with_bulk && !body.bulk.is_empty() {
+        object.member("bulk", &body.bulk);
     }
     object.close();
 }

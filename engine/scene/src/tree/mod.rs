@@ -14,6 +14,7 @@ use serde_json::Value;
 use crate::{
     Body, Change, ChangeCursor, Component, ComponentId, ComponentValue, Handle, Link, ObjectId, ObjectPath,
     OrderKey, Origin, Record, Registry, Transform,
+    bulk::Bulk,
     change::ChangeList,
     id::IdSource,
     json,
@@ -63,6 +64,7 @@ struct Node {
     anchor: Option<Arc<ObjectPath>>,
     unknown: Option<Arc<json::Object>>,
     link: Option<Arc<Link>>,
+    bulk: Bulk,
 }
 
 impl Scene {
@@ -224,6 +226,10 @@ impl Scene {
         self.node(handle).unknown.as_deref()
     }
 
+    pub fn bulk(&self, handle: Handle) -> &Bulk {
+        &self.node(handle).bulk
+    }
+
     fn siblings(&self, parent: Option<Handle>) -> &Siblings {
         parent.map_or(&self.roots, |parent| &self.node(parent).children)
     }
@@ -376,6 +382,7 @@ impl Scene {
             components: self.columns.iter().map(|column| &**column).enumerate().filter_map(copy).collect(),
             unknown: node.unknown.clone(),
             link: node.link.clone(),
+            bulk: node.bulk.clone(),
         }
     }
 
@@ -397,7 +404,7 @@ impl Scene {
                 self.component_json(handle, id).map(|value| (self.registry.get(id).info.name.into(), value)),
             );
         }
-        serde_json::json!({
+        let mut description = serde_json::json!({
             "id": self.id(handle),
             "name": self.name(handle),
             "tag": self.tag(handle),
@@ -406,6 +413,10 @@ impl Scene {
             "children": self.children(Some(handle)).map(|child| self.id(child)).collect::<Vec<_>>(),
             "components": components,
             "world_matrix": json::to_value(&glam::Mat4::from(self.world(handle)).to_cols_array()),
-        })
+        });
+        if !self.bulk(handle).is_empty() {
+            description["bulk"] = self.bulk(handle).summary();
+        }
+        description
     }
 }

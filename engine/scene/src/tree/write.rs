@@ -7,7 +7,10 @@ use glam::{Affine3A, Mat3A, Vec3A};
 use super::{MAX_OBJECTS, Node, Scene};
 use crate::{
     Body, Change, ChangeKind, ComponentId, Handle, ObjectId, ObjectPath, OrderKey, Origin, Record,
-    SceneError, Transform, change::ChangeList, storage::Siblings,
+    SceneError, Transform,
+    bulk::{Bulk, Layer},
+    change::ChangeList,
+    storage::Siblings,
 };
 
 /// Far past any level, and small enough that products of two entries stay finite.
@@ -133,7 +136,7 @@ impl Scene {
             }
             None => Handle { index: self.nodes.len() as u32, generation: NonZeroU32::MIN },
         };
-        let Body { name, tag, active, transform, components, unknown, link } = body;
+        let Body { name, tag, active, transform, components, unknown, link, bulk } = body;
         self.prefabs.relink(handle, None, link.as_deref());
         let node = Node {
             handle: Some(handle),
@@ -149,6 +152,7 @@ impl Scene {
             anchor: None,
             unknown,
             link,
+            bulk,
         };
         if reused.is_some() {
             self.nodes[handle.index()] = node;
@@ -171,6 +175,7 @@ impl Scene {
         node.handle = None;
         node.children = Siblings::default();
         node.unknown = None;
+        node.bulk = Bulk::default();
         self.prefabs.relink(handle, node.link.take().as_deref(), None);
         self.index.remove(node.id);
         for column in &mut self.columns {
@@ -246,6 +251,11 @@ impl Scene {
         self.prefabs.relink(handle, node.link.take().as_deref(), None);
     }
 
+    pub(crate) fn change_bulk(&mut self, handle: Handle, layer: &str, change: impl FnOnce(&mut Layer)) {
+        self.nodes[handle.index()].bulk.change(layer, change);
+        self.note(handle, ChangeKind::Bulk);
+    }
+
     fn set_local(&mut self, handle: Handle, transform: Transform) {
         if *self.transform(handle) != transform {
             self.locals[handle.index()] = transform;
@@ -255,7 +265,7 @@ impl Scene {
 
     /// Replaces an object's own data, recording only what differs. The caller propagates.
     pub(crate) fn set_body(&mut self, handle: Handle, body: Body) {
-        let Body { name, tag, active, transform, components, unknown, link } = body;
+        let Body { name, tag, active, transform, components, unknown, link, bulk } = body;
         let old = self.node(handle);
         if (&old.name, &old.tag, old.active, &old.unknown, &old.link)
             != (&name, &tag, active, &unknown, &link)
@@ -266,6 +276,10 @@ impl Scene {
             self.note(handle, ChangeKind::Labelled);
         }
         self.set_local(handle, transform);
+        if *self.bulk(handle) != bulk {
+            self.nodes[handle.index()].bulk = bulk;
+            self.note(handle, ChangeKind::Bulk);
+        }
 
         let mut components = components.into_iter().peekable();
         for id in (1..self.columns.len() as u16).map(ComponentId) {

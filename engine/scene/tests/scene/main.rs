@@ -1,4 +1,5 @@
 mod bad_text;
+mod bulk;
 mod changes;
 mod edits;
 mod extracts;

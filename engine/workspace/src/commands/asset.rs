@@ -22,7 +22,8 @@ pub(super) fn register(table: &mut Table) {
     table.add::<Import>().add::<ImportAll>().add::<Place>().add::<List>().add::<Export>();
 }
 
-/// Copy a model or an image with all that it refers to, or a folder, into the project. Nothing is overwritten.
+/// Copy a model, an image or a Quake map with all that it refers to, or a folder, into the project. Nothing is overwritten,
+/// except that a Tiled map or an Aseprite sheet updates its own earlier copy.
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
     /// The file or folder, relative to the working directory.
@@ -41,7 +42,7 @@ pub struct Imported {
 impl Import {
     pub fn job(self, workspace: &Workspace) -> Job<Imported> {
         let all =
-            ImportAll { sources: vec![self.source], into: self.into }.job(workspace, Progress::default());
+            ImportAll { sources: vec![self.source], into: self.into }.job(workspace, workspace.progress.clone());
         Box::new(move || {
             let (ImportedAll { mut imported, failures }, events) = all()?;
             let mut only = imported.pop().ok_or_else(|| refuse(failures.join(" ")))?;
@@ -57,7 +58,8 @@ impl Command<Workspace> for Import {
     type Output = Imported;
 
     fn run(self, workspace: &mut Workspace) -> Result<Imported> {
-        workspace.finish_job(self.job(workspace)())
+        let imported = workspace.finish_job(self.job(workspace)())?;
+        workspace.update_imported_maps([&imported.path].into_iter()).map(|()| imported)
     }
 }
 
@@ -116,11 +118,12 @@ impl Command<Workspace> for ImportAll {
     type Output = ImportedAll;
 
     fn run(self, workspace: &mut Workspace) -> Result<ImportedAll> {
-        workspace.finish_job(self.job(workspace, Progress::default())())
+        let all = workspace.finish_job(self.job(workspace, workspace.progress.clone())())?;
+        workspace.update_imported_maps(all.imported.iter().map(|it| &it.path)).map(|()| all)
     }
 }
 
-/// Put a model or an instance of a prefab in the scene.
+/// Put a model, an instance of a prefab, or a Quake or Tiled map in the scene. An image or a sheet becomes a sprite.
 #[derive(Deserialize, JsonSchema)]
 pub struct Place {
     /// Its path in the project, or a built-in shape such as builtin:cube.
@@ -143,14 +146,19 @@ impl Command<Workspace> for Place {
     fn run(self, workspace: &mut Workspace) -> Result<Made> {
         let path = asset_path(workspace, &self.path)?;
         let turn = super::arrange::rotation(self.rotation.as_deref())?.as_quat();
+        if diorama_import::quake::is_map(&path) {
+            let transform = Transform { rotation: turn, ..Transform::at(self.position.unwrap_or_default()) };
+            let place = super::map::Place { path, parent: self.parent, transform, ..Default::default() };
+            return place.run(workspace).map(|placed| Made { id: placed.id });
+        }
         let mut body = Body::named(diorama_assets::paths::split_node(&path).1.unwrap_or(display_name(&path)));
-        let mut prefab = None;
+        let (mut prefab, mut tiled_map) = (None, None);
         if path.ends_with(PREFAB_SUFFIX) {
             let source = workspace.prefab_to_place(&path)?.map_err(refuse)?;
             body.name = source.prefab_root().map_or(body.name, |root| source.name(root).into());
             body.link = Some(Arc::new(Link::to(path.as_str().into())));
             prefab = Some(source);
-        } else {
+        } else if !workspace.dress_flat(&path, &mut body, &mut tiled_map)? {
             let (model, registry) = (workspace.assets.model(&path), diorama_components::registry());
             model.problem.as_ref().map_or(Ok(()), |problem| Err(refuse(problem)))?;
             body.set(registry.value(Model { source: path.as_str().into() }));
@@ -167,6 +175,10 @@ impl Command<Workspace> for Place {
             body.name = NameSource::default().unique(transaction.scene(), parent, &body.name).into();
             transaction.label(format!("Place {}", body.name));
             let id = tree_edits::create(transaction, parent, body)?;
+            if let Some(map) = tiled_map {
+                map.fill(transaction, id)?;
+                map.write_sheets(transaction);
+            }
             if self.position.is_some() || self.rotation.is_some() {
                 let placed = tree_edits::handle_of(transaction.scene(), id)?;
                 let old = *transaction.scene().transform(placed);

@@ -47,7 +47,7 @@ impl Command<Workspace> for Copy {
             )]);
             copy.apply(&copy.patch_edit(tree_edits::handle_of(&copy, scene.id(root))?, &patch)?)?;
         }
-        Ok(Copied { text: text::write_scene(&copy) })
+        Ok(Copied { text: text::write_whole(&copy) })
     }
 }
 

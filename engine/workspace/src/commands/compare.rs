@@ -1,12 +1,16 @@
 //! Comparing the scene with another version of it, and taking parts of that version back.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use diorama_merge::Diff;
 use diorama_project::{FileError, read_text};
-use diorama_scene::{Scene, text};
+use diorama_scene::{Scene, bulk, text};
 
 use super::{git, prelude::*};
+use crate::document::Regions;
 
 pub(super) fn register(table: &mut Table) {
     table.add::<Compare>().add::<Restore>();
@@ -28,12 +32,24 @@ impl Version {
         self.file.as_ref().map_or_else(revision, |file| file.display().to_string())
     }
 
+    /// With its bulk data inside.
     pub fn text(&self, workspace: &Workspace) -> Result<String> {
-        match &self.file {
-            Some(_) if self.revision.is_some() => Err(refuse("give a revision or a file, not both")),
-            Some(file) => Ok(read_text(file)?),
-            None => git::text_at(&workspace.project, &self.name(), &workspace.current),
+        let (project, path) = (&workspace.project, &workspace.current);
+        let (text, regions) = match &self.file {
+            Some(_) if self.revision.is_some() => return Err(refuse("give a revision or a file, not both")),
+            Some(file) => return whole_text(file),
+            None => (
+                git::text_at(project, &self.name(), path)?,
+                git::folder_at(project, &self.name(), &bulk::folder_of(path))?,
+            ),
+        };
+        if regions.is_empty() {
+            return Ok(text);
         }
+        let scene = text::read_scene(&diorama_components::registry(), &text);
+        let mut scene = scene.map_err(|error| FileError::new(self.name(), error))?;
+        scene.supply_region_files(regions).map_err(|error| FileError::new(self.name(), error))?;
+        Ok(text::write_whole(&scene))
     }
 
     /// That version's text as a scene, with the prefabs that the project has now.
@@ -43,6 +59,18 @@ impl Version {
         workspace.supply_prefabs_to(&mut scene);
         Ok(Arc::new(scene))
     }
+}
+
+/// A scene file's text, with the bulk data from the folder beside it inside.
+pub fn whole_text(file: &Path) -> Result<String> {
+    let (text, regions) = (read_text(file)?, Regions::read(file)?);
+    if regions.is_empty() {
+        return Ok(text);
+    }
+    let scene = text::read_scene(&diorama_components::registry(), &text);
+    let mut scene = scene.map_err(|error| FileError::new(file, error))?;
+    regions.supply(&mut scene);
+    Ok(text::write_whole(&scene))
 }
 
 /// List what has changed in the scene since another version, by object and field.
@@ -67,7 +95,7 @@ impl Command<Workspace> for Compare {
 
     fn run(self, workspace: &mut Workspace) -> Result<Compared> {
         let old = self.with.text(workspace)?;
-        let (registry, new) = (diorama_components::registry(), text::write_scene(workspace.scene()?));
+        let (registry, new) = (diorama_components::registry(), text::write_whole(workspace.scene()?));
         let diff =
             diorama_merge::diff_with_prefabs(&registry, &old, &new, |it| workspace.supply_prefabs_to(it));
         let diff = diff.map_err(|failure| FileError::new(self.with.name(), failure.error))?;

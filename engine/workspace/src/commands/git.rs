@@ -16,6 +16,7 @@ const GIT_FILES: [(&str, &[&str]); 2] = [
         &[
             "*.scene.json merge=diorama diff=diorama text eol=lf",
             "*.prefab.json merge=diorama diff=diorama text eol=lf",
+            "*.bulk merge=diorama text eol=lf",
         ],
     ),
     (".gitignore", &["/.diorama/", ".diorama-*.tmp"]),
@@ -57,6 +58,18 @@ pub(super) fn text_at(project: &Project, revision: &str, path: &str) -> Result<S
     let name = format!("{revision}:./{path}");
     let bytes = git(project, &["cat-file", "blob", "--end-of-options", &name])?;
     Ok(decode_text(bytes).map_err(|cause| FileError::new(name, cause))?)
+}
+
+/// The name and text of each file that the project's `folder` had at `revision`.
+pub(super) fn folder_at(project: &Project, revision: &str, folder: &str) -> Result<Vec<(String, String)>> {
+    let inside = format!("./{folder}/");
+    let listed = git(
+        project,
+        &["--literal-pathspecs", "ls-tree", "-z", "--name-only", "--end-of-options", revision, &inside],
+    )?;
+    let read =
+        |path: &str| Ok((diorama_assets::paths::name_of(path).to_owned(), text_at(project, revision, path)?));
+    String::from_utf8_lossy(&listed).split_terminator('\0').map(read).collect()
 }
 
 /// Whether the project is in a git repository that has not been told how to merge scenes.

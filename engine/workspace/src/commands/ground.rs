@@ -6,7 +6,9 @@ use diorama_assets::{Assets, ModelAsset};
 use diorama_components::{Collider, ColliderShape, Model, RigidBody};
 use diorama_game::Game;
 use diorama_geometry::{Aabb, Ray};
-use diorama_scene::{Body, Edit, Handle, Record, Scene, Transform};
+use diorama_modelling::surfaces::Surfaces;
+use diorama_scene::{Body, Handle, Record, Scene, Transform};
+use diorama_shapes::Shapes;
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
@@ -54,25 +56,24 @@ impl Command<Workspace> for Drop {
                 objects.iter().map(|&object| (object, subtree_bounds(scene, &assets, object))).collect();
             // Lowest first, so that a column of objects lands as a stack.
             falling.sort_by(|a, b| a.1.min.y.total_cmp(&b.1.min.y));
-            let mut supports = scenery(
-                scene,
-                &assets,
-                &objects,
-                falling.iter().fold(Aabb::EMPTY, |area, it| area.union(it.1)),
-            );
+            let area = falling.iter().fold(Aabb::EMPTY, |area, it| area.union(it.1));
+            let in_the_air: FxHashSet<Handle> =
+                objects.iter().flat_map(|&root| scene.subtree(root)).collect();
+            let mut shapes = Shapes::of(scene);
+            let mut supports = Surfaces::around(scene, &shapes, &assets, area);
+            supports.retain(|object| !in_the_air.contains(&object));
             transaction.label(format!("Drop {}", subject(scene, &objects)));
 
             for (object, bounds) in falling {
-                let floor = highest_surface(transaction.scene(), &supports, bounds).unwrap_or(0.0);
+                let floor = highest_surface(&supports, bounds).unwrap_or(0.0);
                 move_in_world(
                     transaction,
                     object,
                     DAffine3::from_translation(DVec3::Y * f64::from(floor - bounds.min.y)),
                 )?;
                 let scene = transaction.scene();
-                let model_of =
-                    |member| Some((member, assets.model(scene.get::<Model>(member)?.source.as_str())));
-                supports.extend(scene.subtree(object).filter_map(model_of));
+                shapes.follow(scene);
+                supports.add(scene, &shapes, &assets, scene.subtree(object));
             }
             Ok(Done {})
         })
@@ -80,16 +81,11 @@ impl Command<Workspace> for Drop {
 }
 
 /// Rays start at half height, so that an object sunk into the floor rises out of it.
-fn highest_surface(scene: &Scene, supports: &[(Handle, Arc<ModelAsset>)], bounds: Aabb) -> Option<f32> {
+fn highest_surface(supports: &Surfaces, bounds: Aabb) -> Option<f32> {
     let spots = [-0.45, 0.0, 0.45].into_iter().flat_map(|x| [-0.45, 0.0, 0.45].map(|z| Vec3::new(x, 0.0, z)));
     let rays =
         spots.map(|spot| Ray::new(bounds.center() + bounds.size() * spot + Vec3::Y * 1e-3, Vec3::NEG_Y));
-    let heights = rays.flat_map(|ray| {
-        supports.iter().filter_map(move |(object, model)| {
-            Some(ray.at(model.raycast_placed(&ray, &scene.world(*object))?.distance).y)
-        })
-    });
-    heights.reduce(f32::max)
+    rays.filter_map(|ray| Some(supports.cast(&ray)?.point.y)).reduce(f32::max)
 }
 
 /// Let objects fall and tumble to rest while all else stays still, as one undo step. It uses the shapes of
@@ -186,6 +182,20 @@ fn test_bed(scene: &Scene, assets: &Assets, falling: &[Handle]) -> Result<Scene>
         ground = ground.min(model.bounds.transformed(&scene.world(object)).min.y);
         add(bed.new_id(), None, shaped(object, Vec3::ZERO, ColliderShape::Mesh));
     }
+    let moving: FxHashSet<Handle> = falling.iter().flat_map(|&root| scene.subtree(root)).collect();
+    let generated =
+        scene.handles().filter(|&it| scene.is_enabled(it) && diorama_shapes::has_shape(scene, it));
+    for object in generated.filter(|object| !moving.contains(object)) {
+        ground = ground.min(diorama_shapes::bounds_of(scene, object, assets).min.y);
+        let mut body = scene
+            .body(object)
+            .with_transform(Transform::default().rebased(wide_world(scene, Some(object))).0);
+        body.link = None;
+        let still =
+            ["RigidBody", "Scripts", "SplineFollower"].map(|name| (name.to_owned(), serde_json::Value::Null));
+        body.patch(registry, &still.into_iter().collect())?;
+        add(bed.new_id(), None, body);
+    }
     let slab = Collider { size: Some((area.size() * 4.0).with_y(2.0)), friction: 0.8, ..Collider::default() };
     let under_everything = Transform::at(area.center().with_y(ground.min(0.0) - 1.0));
     add(
@@ -193,6 +203,6 @@ fn test_bed(scene: &Scene, assets: &Assets, falling: &[Handle]) -> Result<Scene>
         None,
         Body::named("Ground").with_transform(under_everything).with(registry.value(slab)),
     );
-    bed.apply(&Edit::insert(registry, &records))?;
+    bed.spawn(records)?;
     Ok(bed)
 }

@@ -3,6 +3,8 @@
 pub mod arrange;
 pub mod asset;
 pub mod asset_settings;
+pub mod brush;
+pub mod brush_faces;
 pub mod clipboard;
 pub mod compare;
 pub mod component;
@@ -13,6 +15,9 @@ pub mod files;
 pub mod git;
 pub mod ground;
 pub mod history;
+pub mod looks;
+pub mod map;
+pub mod navigation;
 pub mod object;
 pub mod output;
 pub mod overrides;
@@ -24,8 +29,14 @@ pub mod prefab;
 pub mod project;
 pub mod recording;
 pub mod references;
+pub mod scatter;
 pub mod scene;
 pub mod script;
+pub mod spline;
+pub mod terrain;
+pub mod sheet;
+pub mod tile;
+pub mod tiled;
 pub mod together;
 
 use std::sync::LazyLock;
@@ -45,6 +56,8 @@ pub fn table() -> &'static CommandTable<Workspace> {
             arrange::register,
             asset::register,
             asset_settings::register,
+            brush::register,
+            brush_faces::register,
             clipboard::register,
             compare::register,
             component::register,
@@ -55,6 +68,9 @@ pub fn table() -> &'static CommandTable<Workspace> {
             git::register,
             ground::register,
             history::register,
+            looks::register,
+            map::register,
+            navigation::register,
             object::register,
             output::register,
             overrides::register,
@@ -66,8 +82,14 @@ pub fn table() -> &'static CommandTable<Workspace> {
             project::register,
             recording::register,
             references::register,
+            scatter::register,
             scene::register,
             script::register,
+            spline::register,
+            terrain::register,
+            sheet::register,
+            tile::register,
+            tiled::register,
             together::register,
         ] {
             register(&mut table);

@@ -261,7 +261,9 @@ impl Command<Workspace> for Apply {
             workspace.save_document(path.as_str(), false)?;
         }
         let before = read_text(&workspace.project.absolute(path.as_str())?)?;
+        let regions = crate::document::region_changes(&workspace.project, path.as_str(), &prefab)?;
         workspace.edit(|transaction| {
+            regions.into_iter().for_each(|region| transaction.change_file(region));
             transaction.label(format!("Apply overrides to {}", diorama_project::display_name(path.as_str())));
             let after = write_scene(&prefab);
             transaction.change_file(FileChange {

@@ -102,7 +102,7 @@ fn replace(transaction: &mut Transaction<'_>, mut object: Handle, path: &str, is
 pub struct Apply {
     /// Ids, or paths of names such as /Level/Crate.
     pub objects: Vec<ObjectName>,
-    /// An image or a material of the project.
+    /// An image or a material of the project, or a preset such as builtin:gold.
     pub path: String,
     /// One of the regions that asset.info lists. Without it, the whole model, in place of any colours and
     /// materials that the object was given before.
@@ -115,11 +115,12 @@ impl Command<Workspace> for Apply {
     type Output = Done;
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
-        let (path, assets) = (workspace.project.relative(&self.path)?, workspace.assets.clone());
-        if !matches!(Kind::of(&path), Kind::Image | Kind::Material) {
+        let (path, assets) = (super::component::asset_path(workspace, &self.path)?, workspace.assets.clone());
+        let is_preset = diorama_assets::material_presets().contains_key(&path);
+        if !is_preset && !matches!(Kind::of(&path), Kind::Image | Kind::Material) {
             return Err(refuse(format!("{path} is neither an image nor a material")));
         }
-        if !assets.source().exists(&path) {
+        if !is_preset && !assets.source().exists(&path) {
             return Err(FileError::new(path, "there is no such file").into());
         }
         workspace.edit(|transaction| {
@@ -131,6 +132,10 @@ impl Command<Workspace> for Apply {
             ));
             for object in objects {
                 let (scene, name) = (transaction.scene(), transaction.scene().name(object));
+                if scene.get::<diorama_components::Brush>(object).is_some() {
+                    super::brush_faces::paint(transaction, object, self.region.as_slice(), Some(path.as_str().into()))?;
+                    continue;
+                }
                 let model =
                     scene.get::<Model>(object).ok_or_else(|| refuse(format!("{name} has no Model")))?;
                 let fields = match &self.region {
@@ -253,6 +258,8 @@ fn camera_of(node: &Node) -> Option<Camera> {
     let (own, default) = (node.camera?, Camera::default());
     Some(Camera {
         fov_degrees: own.fov_radians.map_or(default.fov_degrees, f32::to_degrees).clamp(1.0, 179.0),
+        projection: own.height.map_or(default.projection, |_| diorama_components::ProjectionKind::Orthographic),
+        height: own.height.map_or(default.height, |height| height.abs().max(1e-3)),
         near: own.near.max(1e-4),
         far: own.far.unwrap_or(default.far).max(1e-3),
         // A model's camera must not take over the game.

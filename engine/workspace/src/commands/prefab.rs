@@ -1,7 +1,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use diorama_commands::{FileChange, Transaction};
-use diorama_project::{PREFAB_SUFFIX, display_name};
+use diorama_project::{PREFAB_SUFFIX, Project, display_name};
 use diorama_scene::{
     AssetRef, Body, Edit, Handle, Link, ObjectId, ROOT_SETTING, Reference, Scene, Transform, json,
     text::write_scene,
@@ -10,6 +10,7 @@ use glam::Vec3;
 
 use super::{Made, prelude::*};
 use crate::{
+    document::region_changes,
     names::{find_outermost, subject},
     tree_edits::{self, handle_of},
 };
@@ -45,7 +46,7 @@ impl Command<Workspace> for Create {
             )));
         }
         let path = workspace.free_document_path(&self.path)?;
-        let assets = workspace.assets.clone();
+        let (assets, project) = (workspace.assets.clone(), workspace.project.clone());
         self.with.push(self.object);
         let scene = workspace.scene()?;
         let records = scene.extract(&find_outermost(scene, &self.with)?, false, |id| id).records;
@@ -65,14 +66,19 @@ impl Command<Workspace> for Create {
             if transaction.scene().origin(object).is_some() {
                 object = tree_edits::make_own(transaction, object)?;
             }
-            replace_by_instance(transaction, object, path.as_str().into()).map(|()| (id, warnings))
+            replace_by_instance(transaction, &project, object, path.as_str().into()).map(|()| (id, warnings))
         })?;
         warnings.iter().for_each(|warning| workspace.warn("object.reparent", warning));
         Ok(Made { id })
     }
 }
 
-fn replace_by_instance(transaction: &mut Transaction<'_>, object: Handle, path: AssetRef) -> Result<()> {
+fn replace_by_instance(
+    transaction: &mut Transaction<'_>,
+    project: &Project,
+    object: Handle,
+    path: AssetRef,
+) -> Result<()> {
     let scene = transaction.scene();
     let (id, registry, transform) = (scene.id(object), scene.registry().clone(), *scene.transform(object));
     let mut prefab = prefab_of(scene, object)?;
@@ -82,6 +88,7 @@ fn replace_by_instance(transaction: &mut Transaction<'_>, object: Handle, path: 
     let mut record = scene.record(object);
     record.body = Body::named(scene.name(object)).with_link(Link::to(path.clone()));
 
+    region_changes(project, path.as_str(), &prefab)?.into_iter().for_each(|it| transaction.change_file(it));
     transaction.change_file(FileChange {
         path: path.as_str().into(),
         before: None,

@@ -5,7 +5,11 @@ use diorama_scene::{Scene, json, text::write_scene};
 use serde_json::Value;
 
 use super::prelude::*;
-use crate::{Role, document::LocalFiles, tree_edits};
+use crate::{
+    Role,
+    document::{LocalFiles, Regions},
+    tree_edits,
+};
 
 pub(super) fn register(table: &mut Table) {
     table
@@ -196,9 +200,12 @@ impl Command<Workspace> for SaveAs {
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         workspace.refuse_during_play("save under another name")?;
-        let (old, text) = (workspace.current.clone(), write_scene(workspace.scene()?));
+        let (old, scene) = (workspace.current.clone(), workspace.scene()?.snapshot());
         workspace.refuse_over_dead_editor(&old)?;
-        workspace.create_document(&self.path, &text)?;
+        let path = workspace.free_document_path(&self.path)?;
+        let mut regions = Regions::read(&workspace.project.absolute(&path)?)?;
+        regions.write(regions.outdated(&scene))?;
+        workspace.create_document(&path, &write_scene(&scene))?;
         Close { path: Some(old), discard: true }.run(workspace)
     }
 }
@@ -266,6 +273,10 @@ impl Command<Workspace> for Stats {
                 triangles += model.triangle_count;
                 bounds = bounds.union(model.tight_bounds(&scene.world(object)));
             }
+        }
+        for (id, shape) in diorama_shapes::Shapes::of(scene).iter() {
+            let (own_triangles, own_bounds) = shape.measure(&scene.world(id.object), &assets);
+            (triangles, bounds) = (triangles + own_triangles, bounds.union(own_bounds));
         }
         let corners =
             || serde_json::json!({ "min": json::to_value(&bounds.min), "max": json::to_value(&bounds.max) });

@@ -1,15 +1,15 @@
 //! Keeping a document and its file in step: saving, reverting, and taking in what others wrote.
 
-use std::{fs, path::Path, time::SystemTime};
+use std::{collections::BTreeMap, fs, path::Path, time::SystemTime};
 
 use diorama_commands::{Entry, HISTORY_BYTES, Journal, Result, Step, Transaction, refuse};
 use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{
     FileError, read_text, read_text_if_present, remove_abandoned_writes, write_atomically,
 };
-use diorama_scene::{Scene, text::write_scene};
+use diorama_scene::{ObjectId, Scene, bulk::Bulk, text::write_scene};
 
-use super::{Document, JournalState, hash, recovery::parse};
+use super::{Document, JournalState, Regions, hash, recovery::parse, regions};
 
 /// Enough of a file's metadata to skip reading it when nothing has happened. A save reads it regardless.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,25 +25,32 @@ impl Document {
     /// Whether the file, or a journal that another process writes, looks different from when it was last seen.
     pub(crate) fn is_stale(&self) -> bool {
         Stamp::of(&self.file) != self.stamp
+            || self.regions.is_stale()
             || self.writer.is_none() && Stamp::of(self.local.journal()) != self.journal_stamp
     }
 
     /// Takes in any change to the file. After an error the document is as it was, and remembers the problem.
     pub(crate) fn sync(&mut self, log: &mut Log) -> Result<()> {
         self.stamp = Stamp::of(&self.file);
-        let synced = match read_text_if_present(&self.file) {
-            Ok(Some(text)) if hash(&text) != self.saved_hash => self.take_in(&text, log),
-            read => read.map(drop).map_err(Into::into),
-        };
+        let synced =
+            match read_text_if_present(&self.file).and_then(|text| Ok((text, self.regions.reread()?))) {
+                Ok((Some(text), regions))
+                    if hash(&text) != self.saved_hash || !regions.holds_same(&self.regions) =>
+                {
+                    self.take_in(&text, regions, log)
+                }
+                read => read.map(|(_, regions)| self.regions = regions).map_err(Into::into),
+            };
         self.disk_problem = synced.as_ref().err().map(ToString::to_string);
         synced
     }
 
     /// Reloads `text`, or merges it with unsaved edits, as one undo step.
-    pub(super) fn take_in(&mut self, text: &str, log: &mut Log) -> Result<()> {
-        let on_disk = parse(&self.path, text)?;
+    pub(super) fn take_in(&mut self, text: &str, regions: Regions, log: &mut Log) -> Result<()> {
+        let on_disk = parse(&self.path, text, &regions)?;
         if self.is_saved() {
-            self.become_text("Reload from disk", text, on_disk, text, log)?;
+            self.become_text("Reload from disk", (text, &on_disk.own_bulk()), on_disk, text, log)?;
+            self.regions = regions;
             let message = format!("Reloaded {}, which changed on disk.", self.path);
             log.push(Event::new(Level::Info, "scene.reloaded", message).in_file(&self.path));
             return Ok(());
@@ -51,7 +58,16 @@ impl Document {
 
         let (base, ours) = (write_scene(&self.saved), write_scene(&self.scene));
         let merged = diorama_merge::merge(self.scene.registry(), &base, &ours, text).map_err(refuse)?;
-        self.become_text("Merge changes from disk", &merged.text, on_disk, text, log)?;
+        let (bulk, clashes) = regions::merge([&self.saved, &self.scene, &on_disk]);
+        self.become_text("Merge changes from disk", (&merged.text, &bulk), on_disk, text, log)?;
+        self.regions = regions;
+        if clashes > 0 {
+            let message = format!(
+                "{clashes} cells or instances of {} changed both on disk and here. Yours were kept.",
+                self.path
+            );
+            log.push(Event::new(Level::Warning, "scene.bulk_clashes", message).in_file(&self.path));
+        }
         let message = format!("{} changed on disk, and was merged with your unsaved edits", self.path);
         let event = match merged.conflicts.len() {
             0 => Event::new(Level::Info, "scene.merged", format!("{message}.")),
@@ -69,16 +85,18 @@ impl Document {
     pub(crate) fn revert(&mut self, log: &mut Log) -> Result<()> {
         let stamp = Stamp::of(&self.file);
         let text = read_text(&self.file)?;
-        self.become_text("Revert", &text, parse(&self.path, &text)?, &text, log)?;
-        (self.stamp, self.disk_problem) = (stamp, None);
+        let regions = self.regions.reread()?;
+        let on_disk = parse(&self.path, &text, &regions)?;
+        self.become_text("Revert", (&text, &on_disk.own_bulk()), on_disk, &text, log)?;
+        (self.stamp, self.regions, self.disk_problem) = (stamp, regions, None);
         Ok(())
     }
 
-    /// Edits the scene into `target`, and takes `on_disk`, read from `disk_text`, as the saved state.
+    /// Edits the scene into `target` with that bulk data, and takes `on_disk`, read from `disk_text`, as the saved state.
     fn become_text(
         &mut self,
         label: &str,
-        target: &str,
+        (target, bulk): (&str, &BTreeMap<ObjectId, Bulk>),
         on_disk: Scene,
         disk_text: &str,
         log: &mut Log,
@@ -86,11 +104,15 @@ impl Document {
         let edits_from = |scene: &Scene| {
             diorama_merge::edits_to(scene, target).map_err(|error| FileError::new(&self.path, error))
         };
-        let unsaved = if target == disk_text { Vec::new() } else { edits_from(&on_disk)? };
+        let mut unsaved = if target == disk_text { Vec::new() } else { edits_from(&on_disk)? };
+        let mut rehearsal = on_disk.snapshot();
+        unsaved.iter().try_for_each(|edit| rehearsal.apply(edit).map(drop))?;
+        unsaved.extend(regions::edits_to(&rehearsal, bulk));
         let edits = edits_from(&self.scene)?;
         let mut transaction = Transaction::new(&mut self.scene);
         transaction.label(label);
         transaction.apply_all(edits)?;
+        transaction.apply_all(regions::edits_to(transaction.scene(), bulk))?;
         let changes = transaction.finish();
 
         if !changes.is_empty() {
@@ -116,6 +138,7 @@ impl Document {
                 refuse(format!("{error}. The file changed on disk, so it was left as it is: mend it, or save with overwrite"))
             })?;
         }
+        self.save_regions(overwrite)?;
         let text = write_scene(&self.scene);
         let new_hash = hash(&text);
         if !matches!(self.journal, JournalState::Unstarted) {
@@ -126,8 +149,30 @@ impl Document {
         write_atomically(&self.file, text.as_bytes())?;
         (self.stamp, self.disk_problem) = (Stamp::of(&self.file), None);
         self.local.keep_base(&text, new_hash);
+        self.regions.remove_unowned(&self.saved, &self.scene);
         self.rebase(self.scene.snapshot(), new_hash, &[], log);
         Ok(())
+    }
+
+    /// Regions are written before the journal hears of the save. Patches set values outright, so if it stops
+    /// partway, replaying them over old and new files alike gives the same scene.
+    fn save_regions(&mut self, overwrite: bool) -> Result<()> {
+        if overwrite {
+            match self.regions.reread() {
+                Ok(regions) => self.regions = regions,
+                Err(_) => self.regions.forget(),
+            }
+        }
+        let outdated = self.regions.outdated(&self.scene);
+        if outdated.is_empty() {
+            return Ok(());
+        }
+        // Until the save ends, the disk holds no state of the history.
+        self.local.mark_torn();
+        self.history.set_saved(false);
+        let written = self.regions.write(outdated);
+        self.regions.supply(&mut self.saved);
+        Ok(written?)
     }
 
     /// Records that the scene is now `saved`, the file with that hash, plus the `unsaved` edits.
@@ -157,6 +202,7 @@ impl Document {
                 Err(error) => return self.give_up_journal(error.message, log),
             }
         }
+        self.local.unmark_torn();
         if old_hash != hash {
             self.local.drop_base(old_hash);
         }

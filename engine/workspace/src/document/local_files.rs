@@ -89,6 +89,19 @@ impl LocalFiles {
         fs::remove_file(self.marker()).ok();
     }
 
+    /// Notes that a save has begun to write several files, of which some may be left old and some new.
+    pub fn mark_torn(&self) {
+        self.write(&self.journal.with_extension("torn"), "").ok();
+    }
+
+    pub fn is_torn(&self) -> bool {
+        self.journal.with_extension("torn").exists()
+    }
+
+    pub fn unmark_torn(&self) {
+        fs::remove_file(self.journal.with_extension("torn")).ok();
+    }
+
     /// Copies the journal to where nothing will overwrite it, and says where that is.
     pub fn set_aside(&self) -> std::io::Result<PathBuf> {
         let bytes = fs::read(&self.journal)?;
@@ -101,6 +114,7 @@ impl LocalFiles {
     pub fn discard(&self) {
         fs::remove_file(&self.journal).ok();
         self.unmark();
+        self.unmark_torn();
     }
 
     fn write(&self, file: &Path, text: &str) -> std::io::Result<()> {

@@ -3,7 +3,9 @@
 mod disk;
 mod local_files;
 mod recovery;
+mod regions;
 mod relocation;
+pub(crate) mod shelving;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -12,6 +14,7 @@ use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{FileError, Project, read_text_if_present, write_atomically};
 use diorama_scene::{ChangeCursor, Scene};
 pub(crate) use local_files::{LocalFiles, remove_abandoned_local_writes, unsaved_documents};
+pub(crate) use regions::{Regions, region_changes};
 pub(crate) use relocation::Occasion;
 
 use crate::Role;
@@ -24,6 +27,7 @@ pub struct Document {
     /// The scene as its file last held it: the base of a merge with a change on disk.
     saved: Scene,
     saved_hash: u64,
+    regions: Regions,
     /// `None` while there is no file.
     stamp: Option<disk::Stamp>,
     /// The journal as it was when the document was opened.
@@ -191,7 +195,13 @@ fn write_change(
     let file = project.absolute(&change.path)?;
     match if direction == Direction::Redo { &change.after } else { &change.before } {
         Some(text) => write_atomically(&file, text.as_bytes()),
-        None => std::fs::remove_file(&file).map_err(|error| FileError::io(file, "delete it", &error)),
+        None => {
+            std::fs::remove_file(&file).map_err(|error| FileError::io(&file, "delete it", &error))?;
+            // A folder of regions goes with the last of them.
+            let is_region = diorama_scene::bulk::owner_of(&change.path).is_some();
+            file.parent().filter(|_| is_region).map(std::fs::remove_dir);
+            Ok(())
+        }
     }
 }
 

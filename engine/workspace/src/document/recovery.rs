@@ -5,7 +5,7 @@ use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{FileError, Project, read_text_if_present, remove_abandoned_writes};
 use diorama_scene::{Scene, json::TextError, text::read_scene};
 
-use super::{Document, JournalState, LocalFiles, disk::Stamp, hash, write_change};
+use super::{Document, JournalState, LocalFiles, Regions, disk::Stamp, hash, write_change};
 use crate::Role;
 
 const READ_ATTEMPTS: usize = 8;
@@ -30,7 +30,8 @@ impl Document {
                 break (stamp, journal_stamp, text, disk_hash, replay);
             }
         };
-        let on_disk = text.as_deref().map(|text| parse(path, text)).transpose()?;
+        let regions = Regions::read(&file)?;
+        let on_disk = text.as_deref().map(|text| parse(path, text, &regions)).transpose()?;
 
         let replay = replay.unwrap_or_else(|error| {
             set_aside(&local, path, writer, &error.message, log);
@@ -40,7 +41,7 @@ impl Document {
         let replay = replay.filter(|replay| Some(replay.base) == disk_hash || !replay.history.is_saved());
         let recovered = replay.and_then(|replay| {
             let base = on_disk.as_ref().filter(|_| Some(replay.base) == disk_hash);
-            let rebuilt = rebuild(&local, path, &replay, base);
+            let rebuilt = rebuild(&local, path, &replay, base, &regions);
             rebuilt
                 .inspect_err(|error| set_aside(&local, path, writer, &error.message, log))
                 .ok()
@@ -49,7 +50,10 @@ impl Document {
 
         let (saved, scene, saved_hash, history, journal) = match (recovered, on_disk) {
             (Some(((saved, scene), mut replay)), _) => {
-                let history = std::mem::take(&mut replay.history);
+                let mut history = std::mem::take(&mut replay.history);
+                if local.is_torn() && !replay.unsaved.is_empty() {
+                    history.set_saved(false);
+                }
                 (saved, scene, replay.base, history, JournalState::Resumable(replay))
             }
             (None, Some(scene)) => (
@@ -68,6 +72,7 @@ impl Document {
             history,
             saved,
             saved_hash,
+            regions,
             stamp,
             journal_stamp,
             disk_problem: None,
@@ -79,7 +84,9 @@ impl Document {
         };
         document.finish_recovery(project, log);
         match text {
-            Some(text) if disk_hash != Some(saved_hash) => document.take_in(&text, log)?,
+            Some(text) if disk_hash != Some(saved_hash) => {
+                document.take_in(&text, document.regions.clone(), log)?
+            }
             Some(text) if writer.is_some() => {
                 if !document.local.has_base(saved_hash) {
                     document.local.drop_bases_but(saved_hash);
@@ -129,19 +136,27 @@ impl Document {
     }
 }
 
-pub(super) fn parse(path: &str, text: &str) -> Result<Scene> {
-    read_scene(&diorama_components::registry(), text).map_err(|error| {
+pub(super) fn parse(path: &str, text: &str, regions: &Regions) -> Result<Scene> {
+    let mut scene = read_scene(&diorama_components::registry(), text).map_err(|error| {
         let advice = TextError::merge_conflict(text).map(|_| {
             format!(
                 ", or merge again by object and field: run `diorama git setup`, then `git checkout -m {path}`"
             )
         });
-        FileError::new(path, format!("{error}{}", advice.unwrap_or_default())).into()
-    })
+        FileError::new(path, format!("{error}{}", advice.unwrap_or_default()))
+    })?;
+    regions.supply(&mut scene);
+    Ok(scene)
 }
 
 /// The scene that the journal starts from, and the one that it ends at.
-fn rebuild(local: &LocalFiles, path: &str, replay: &Replay, base: Option<&Scene>) -> Result<(Scene, Scene)> {
+fn rebuild(
+    local: &LocalFiles,
+    path: &str,
+    replay: &Replay,
+    base: Option<&Scene>,
+    regions: &Regions,
+) -> Result<(Scene, Scene)> {
     let base = match base {
         Some(base) => base.snapshot(),
         None => {
@@ -151,6 +166,7 @@ fn rebuild(local: &LocalFiles, path: &str, replay: &Replay, base: Option<&Scene>
                 &text.ok_or_else(|| {
                     refuse("the file has changed, and the version that it started from is gone")
                 })?,
+                regions,
             )?
         }
     };

@@ -21,6 +21,19 @@ pub(crate) fn patch(transaction: &mut Transaction<'_>, object: Handle, patch: &j
     transaction.apply(transaction.scene().patch_edit(object, patch)?)
 }
 
+/// Gives an object's component this value. On an instance, only the fields that differ become overrides.
+pub(crate) fn set_component<T: diorama_scene::Component>(
+    transaction: &mut Transaction<'_>,
+    object: Handle,
+    value: &T,
+) -> Result<()> {
+    let scene = transaction.scene();
+    let kind = scene.registry().get(scene.registry().value(T::default()).id());
+    let named = |fields| json::Object::from_iter([(kind.info.name.to_owned(), fields)]);
+    let old = scene.component_json(object, kind.id).map(named).unwrap_or_default();
+    patch(transaction, object, &json::difference(&old, &named(json::to_value(value))))
+}
+
 /// Changes the overrides of an instance or a part.
 pub(crate) fn change_override(
     transaction: &mut Transaction<'_>,

@@ -51,6 +51,9 @@ pub fn subtree_bounds(scene: &Scene, assets: &Assets, root: Handle) -> Aabb {
             Some(assets.model(scene.get::<Model>(object)?.source.as_str()).tight_bounds(&scene.world(object)))
         },
     );
-    let bounds = models.fold(Aabb::EMPTY, Aabb::union);
+    let active = scene.subtree(root).filter(|&object| object == root || scene.is_active(object));
+    let bounds = models
+        .chain(active.map(|object| diorama_shapes::bounds_of(scene, object, assets)))
+        .fold(Aabb::EMPTY, Aabb::union);
     if bounds.is_empty() { Aabb::from_points([scene.world(root).translation.into()]) } else { bounds }
 }
