@@ -5,6 +5,7 @@ use std::{env, fs, path::Path, process::Command, time::Duration};
 use crate::{Result, figure::medians, grid::LARGE};
 
 const PROGRAMS: [&str; 3] = ["godot3", "godot3-server", "xvfb-run"];
+const WITH_WINDOW: &[&str] = &["xvfb-run", "--auto-servernum", "godot3", "--audio-driver", "Dummy"];
 
 /// Godot's times to save and to load the large grid.
 pub fn save_and_load() -> Result<Option<[Duration; 2]>> {
@@ -13,13 +14,17 @@ pub fn save_and_load() -> Result<Option<[Duration; 2]>> {
 
 /// Godot's mean time for a frame of the large grid.
 pub fn frame() -> Result<Option<Duration>> {
-    let command = ["xvfb-run", "--auto-servernum", "godot3", "--audio-driver", "Dummy"];
-    Ok(run(&command, "moving", 1, ["frame_ms"])?.map(|[frame]| frame))
+    Ok(run(WITH_WINDOW, "moving", 1, ["frame_ms"])?.map(|[frame]| frame))
 }
 
 /// Godot's mean time for a frame of 10,000 scripted objects.
 pub fn scripts() -> Result<Option<Duration>> {
     Ok(run(&["godot3-server", "--fixed-fps", "60"], "scripts", 3, ["frame_ms"])?.map(|[frame]| frame))
+}
+
+/// Godot's mean time for a frame of 10,000 moving sprites.
+pub fn sprites() -> Result<Option<Duration>> {
+    Ok(run(WITH_WINDOW, "sprites", 1, ["frame_ms"])?.map(|[frame]| frame))
 }
 
 /// The medians of the times printed under `labels`, or `None` with a note if something is not installed.
@@ -48,7 +53,7 @@ fn run<const N: usize>(
     let mut godot = Command::new(command[0]);
     godot
         .args(&command[1..])
-        .args(["-s", if mode == "scripts" { "crowd.gd" } else { "grid.gd" }])
+        .args(["-s", if matches!(mode, "scripts" | "sprites") { "crowd.gd" } else { "grid.gd" }])
         .current_dir(copy.path());
     godot.env("OBJECTS", LARGE.to_string()).env("MODE", mode);
     godot.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, copy.path())));

@@ -9,7 +9,8 @@ use std::{
     time::Duration,
 };
 
-use diorama_assets::Assets;
+use diorama_assets::{Assets, Progress};
+use diorama_workspace::Workspace;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const DELAY: Duration = Duration::from_millis(400);
@@ -19,8 +20,21 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("a built-in template").progress_chars("━╸ ")
 }
 
-/// A spinner, which becomes a bar while models load.
-pub fn during<T>(method: &str, assets: Option<Arc<Assets>>, work: impl FnOnce() -> T) -> T {
+/// What tells how far a workspace has got.
+pub struct Counters(Progress, Arc<Assets>);
+
+impl Counters {
+    pub fn of(workspace: &Workspace) -> Counters {
+        Counters(workspace.progress.clone(), workspace.assets().clone())
+    }
+
+    fn counts(&self) -> Option<(usize, usize)> {
+        Some(self.0.counts()).filter(|(_, all)| *all > 0).or_else(|| self.1.loading())
+    }
+}
+
+/// A spinner, which becomes a bar while files are imported, exported or loaded.
+pub fn during<T>(method: &str, counters: Option<Counters>, work: impl FnOnce() -> T) -> T {
     if !stderr().is_terminal() {
         return work();
     }
@@ -28,7 +42,7 @@ pub fn during<T>(method: &str, assets: Option<Arc<Assets>>, work: impl FnOnce() 
     let shown = std::thread::spawn(move || {
         let (bar, mut wait) = (ProgressBar::no_length().with_message(message), DELAY);
         while waiting.recv_timeout(std::mem::replace(&mut wait, TICK)) == Err(RecvTimeoutError::Timeout) {
-            let counts = assets.as_deref().and_then(Assets::loading);
+            let counts = counters.as_ref().and_then(Counters::counts);
             bar.set_style(style(if counts.is_some() {
                 "{spinner} {msg} {bar:30} {pos}/{len}"
             } else {

@@ -6,11 +6,15 @@ use std::sync::Arc;
 use diorama_assets::{AssetError, Folder, Source, paths, settings};
 use diorama_project::{FileError, write_atomically};
 
+use crate::origins::Origins;
+
 #[derive(Clone)]
 pub(crate) struct Plan {
     project_root: PathBuf,
     folder: String,
     files: Vec<PlannedFile>,
+    /// Set where a file may take the place of its own earlier copy.
+    origins: Option<Origins>,
 }
 
 /// `None` keeps a name free for a file that is missing.
@@ -26,7 +30,46 @@ struct PlannedFile {
 
 impl Plan {
     pub fn new(project_root: &Path, folder: &str) -> Self {
-        Self { project_root: project_root.into(), folder: folder.into(), files: Vec::new() }
+        Self { project_root: project_root.into(), folder: folder.into(), files: Vec::new(), origins: None }
+    }
+
+    pub fn replace_earlier_copies(&mut self) {
+        self.origins = Some(Origins::read(&self.project_root));
+    }
+
+    /// The path in the project of a place that [`Plan::add`] gave.
+    pub fn path_of(&self, place: &str) -> String {
+        paths::join(&self.folder, place)
+    }
+
+    /// [`Plan::add`] for the bytes of a file that come from `origin`.
+    pub fn add_from(
+        &mut self,
+        origin: &Path,
+        wanted: &str,
+        bytes: Vec<u8>,
+        settings: &settings::ImportSettings,
+    ) -> String {
+        let Some(mut origins) = self.origins.take() else { return self.add(wanted, Some(bytes), settings) };
+        let (usable, disk) = (self.usable(wanted), Folder(self.project_root.clone()));
+        let on_disk = |name: String| Some((disk.read(&self.path_of(&name)).ok()?, name));
+        let mut earlier = (1..).map_while(|number| on_disk(paths::numbered(&usable, number)));
+        let name = match earlier.find(|(old, name)| origins.is_copy(&self.path_of(name), origin, old)) {
+            Some((old, name)) => {
+                let path = self.path_of(&name);
+                self.files.retain(|file| file.path != path);
+                self.files.push(PlannedFile {
+                    path,
+                    is_new: old != bytes,
+                    bytes: Some(Arc::new(bytes.clone())),
+                });
+                name
+            }
+            None => self.add(wanted, Some(bytes.clone()), settings),
+        };
+        origins.note(&self.path_of(&name), origin, &bytes);
+        self.origins = Some(origins);
+        name
     }
 
     /// Takes the first of `wanted`, `wanted-2`, … that is free or already holds this file. Both `wanted` and
@@ -73,11 +116,12 @@ impl Plan {
 
     /// Writes the new files, or none. The model is last, so whoever sees it appear finds its other files.
     pub fn write(&self) -> Result<Vec<String>, FileError> {
-        let mut copied = Vec::<String>::new();
+        let (mut copied, mut created) = (Vec::<String>::new(), Vec::new());
         for file in self.files.iter().filter(|file| file.is_new) {
             let Some(bytes) = &file.bytes else { continue };
+            created.extend((!self.project_root.join(&file.path).exists()).then_some(&file.path));
             if let Err(error) = write_atomically(&self.project_root.join(&file.path), bytes) {
-                for path in copied {
+                for path in created {
                     // The write's error is the one to report.
                     _ = std::fs::remove_file(self.project_root.join(path));
                 }
@@ -85,7 +129,7 @@ impl Plan {
             }
             copied.push(file.path.clone());
         }
-        Ok(copied)
+        self.origins.iter().try_for_each(|origins| origins.write(&self.project_root)).map(|()| copied)
     }
 
     /// `wanted` made portable, and without its folders if they cannot be made.

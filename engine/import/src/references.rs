@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use diorama_assets::settings::{self, ImportSettings};
-use diorama_assets::{AssetError, formats, gltf::Reference, is_image, links, paths, read_file};
+use diorama_assets::{AssetError, formats, gltf::Reference, is_image, links, paths, read_file, tiled};
 
 use crate::plan::Plan;
 use crate::{Importer, name_of};
@@ -11,6 +11,8 @@ use crate::{Importer, name_of};
 /// A file on its way in, with the files that it names.
 pub(crate) struct Gathered {
     file: PathBuf,
+    /// One that tells its format.
+    name: String,
     bytes: Vec<u8>,
     settings: ImportSettings,
     named: Vec<Named>,
@@ -27,7 +29,7 @@ impl Gathered {
     /// Fails on a glTF buffer that cannot be read. Any other file that cannot is only left out.
     pub fn read(file: &Path, bytes: Vec<u8>, importer: &Importer) -> Result<Self, AssetError> {
         let mut gathered = Self::alone(file, bytes);
-        let name = name_of(file);
+        let name = gathered.name.clone();
         if formats::has_links(&name) {
             for reference in
                 links::names(&name, &gathered.bytes, importer.converter.as_deref(), &importer.progress)?
@@ -41,7 +43,13 @@ impl Gathered {
     fn alone(file: &Path, bytes: Vec<u8>) -> Self {
         let settings = read_file(&file.with_file_name(settings::path_for(&name_of(file))));
         let settings = settings.and_then(|bytes| ImportSettings::parse(&bytes)).unwrap_or_default();
-        Self { file: file.into(), bytes, settings, named: Vec::new() }
+        Self {
+            file: file.into(),
+            name: tiled::telling_name(&name_of(file), &bytes),
+            bytes,
+            settings,
+            named: Vec::new(),
+        }
     }
 
     fn follow(
@@ -49,7 +57,7 @@ impl Gathered {
         Reference { uri: name, is_image: wants_image }: Reference,
         importer: &Importer,
     ) -> Result<Named, AssetError> {
-        let (own, folder) = (name_of(&self.file), self.file.parent().unwrap_or(Path::new("")));
+        let (own, folder) = (self.name.clone(), self.file.parent().unwrap_or(Path::new("")));
         let mut places = links::places(&own, &self.settings, &name);
         places.retain(|place| !paths::is_absolute(place));
         if places.is_empty() {
@@ -60,7 +68,8 @@ impl Gathered {
         let found = places.iter().find_map(|place| find_in_any_case(folder, place));
         let relative = found.clone().or(places.into_iter().next()).unwrap_or_default();
         let file = folder.join(&relative);
-        let is_buffer = !wants_image && !formats::is_foreign(&own);
+        let kind = tiled::Kind::of_name(&own);
+        let is_buffer = !wants_image && !formats::is_foreign(&own) && kind.is_none();
         let found = match found.map_or(Err(AssetError::Missing), |_| read_file(&file)) {
             Err(cause) if is_buffer => {
                 return Err(AssetError::Needs { path: relative, cause: Box::new(cause) });
@@ -69,6 +78,14 @@ impl Gathered {
             Ok(bytes) if is_buffer || wants_image && is_image(&bytes) => Some(Self::alone(&file, bytes)),
             Ok(bytes) if !wants_image && formats::extension(&relative) == "mtl" => {
                 Some(Self::read(&file, bytes, importer)?)
+            }
+            // Each kind names only lesser ones, so this ends.
+            Ok(bytes)
+                if kind.is_some() && tiled::Kind::of_bytes(&bytes).is_some_and(|it| Some(it) < kind) =>
+            {
+                let is_as_named = tiled::Kind::of_name(&tiled::telling_name(&relative, &bytes))
+                    == tiled::Kind::of_bytes(&bytes);
+                is_as_named.then(|| Self::read(&file, bytes, importer)).transpose()?
             }
             _ => None,
         };
@@ -99,7 +116,10 @@ impl Gathered {
                     )
                 });
             let placed = match found {
-                Some(found) => found.place(&target, plan)?,
+                Some(found) => {
+                    let target = tiled::telling_name(&target, &found.bytes);
+                    found.place(&target, plan)?
+                }
                 None => plan.add(&target, None, &ImportSettings::default()),
             };
             let meant = links::places(&wanted, &self.settings, &name).into_iter().next();
@@ -108,7 +128,7 @@ impl Gathered {
             }
         }
         let changed = links::redirect(&wanted, &self.bytes, &mut self.settings, &moved)?;
-        Ok(plan.add(&wanted, Some(changed.unwrap_or(self.bytes)), &self.settings))
+        Ok(plan.add_from(&self.file, &wanted, changed.unwrap_or(self.bytes), &self.settings))
     }
 }
 

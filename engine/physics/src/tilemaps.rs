@@ -5,13 +5,11 @@ use std::collections::BTreeMap;
 use diorama_components::{Collider, Tilemap};
 use diorama_scene::{ChangeCursor, Handle, ObjectId, Scene};
 use diorama_tiles::{Atlases, CELLS, Edge, Grid, Outline, local_from_pixels};
-use glam::{Affine3A, Mat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use rapier3d::prelude::{ColliderHandle, Pose, SharedShape};
 use rustc_hash::FxHashMap;
 
-use crate::{
-    Physics, bodies::is_in_range, colliders::surface, frame, problems::Problem, shapes::triangle_mesh,
-};
+use crate::{Physics, bodies::is_in_range, colliders::surface, frame, problems::Problem};
 
 /// How thick a one-way platform is, in pixels.
 const PLATFORM: f32 = 4.0;
@@ -111,13 +109,18 @@ impl Physics {
             self.problems.report(scene, object, Problem::TooLarge);
             return Vec::new();
         }
+        // A flat box for each side, since sliding bodies catch on the diagonal between two triangles.
         let wall = |&[from, to]: &Edge| {
-            [place(from, half_depth), place(to, half_depth), place(to, -half_depth), place(from, -half_depth)]
+            let (from, to, deep) =
+                (place(from, 0.0), place(to, 0.0), place(from, half_depth) - place(from, 0.0));
+            let turn = Quat::from_rotation_z((to - from).truncate().to_angle());
+            (
+                Pose::from_parts(from.midpoint(to), turn),
+                SharedShape::cuboid(from.distance(to) / 2.0, 0.0, deep.length()),
+            )
         };
-        let triangles = (0..walls.len() as u32)
-            .flat_map(|index| [[0, 1, 2], [0, 2, 3]].map(|it| it.map(|corner| 4 * index + corner)));
-        let solid = triangle_mesh(walls.iter().flat_map(wall).collect(), triangles.collect())
-            .map(|shape| (shape, Vec3::ZERO, false));
+        let solid = (!walls.is_empty())
+            .then(|| (SharedShape::compound(walls.iter().map(wall).collect()), Vec3::ZERO, false));
         let platforms = tops.iter().map(|&[left, right]| {
             let (a, b) = (place(left, half_depth), place(right + Vec2::Y * PLATFORM, -half_depth));
             let half = ((a - b).abs() / 2.0).max(Vec3::splat(1e-3));

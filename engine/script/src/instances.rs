@@ -81,24 +81,25 @@ impl Runner {
 
     fn list_changed(&mut self, scene: &Scene) -> Vec<Wanted> {
         let kind = scene.registry().id_of::<Scripts>();
-        let objects: Vec<Handle> =
-            match scene.changes_since(std::mem::replace(&mut self.cursor, scene.cursor())) {
-                Some(changes) => (changes.iter())
-                    .filter(|change| match change.kind {
-                        ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Toggled => true,
-                        ChangeKind::ComponentAdded(id)
-                        | ChangeKind::ComponentChanged(id)
-                        | ChangeKind::ComponentRemoved(id) => Some(id) == kind,
-                        ChangeKind::Moved | ChangeKind::Placed | ChangeKind::Labelled | ChangeKind::Bulk => false,
-                    })
-                    .map(|change| change.handle)
-                    .collect(),
-                None => scene
-                    .iter::<Scripts>()
-                    .map(|(object, _)| object)
-                    .chain(self.scripted.keys().copied())
-                    .collect(),
-            };
+        let objects: Vec<Handle> = match scene
+            .changes_since(std::mem::replace(&mut self.cursor, scene.cursor()))
+        {
+            Some(changes) => (changes.iter())
+                .filter(|change| match change.kind {
+                    ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Toggled => true,
+                    ChangeKind::ComponentAdded(id)
+                    | ChangeKind::ComponentChanged(id)
+                    | ChangeKind::ComponentRemoved(id) => Some(id) == kind,
+                    ChangeKind::Moved | ChangeKind::Placed | ChangeKind::Labelled | ChangeKind::Bulk => false,
+                })
+                .map(|change| change.handle)
+                .collect(),
+            None => scene
+                .iter::<Scripts>()
+                .map(|(object, _)| object)
+                .chain(self.scripted.keys().copied())
+                .collect(),
+        };
         let mut ids = BTreeSet::new();
         for object in objects {
             ids.extend(self.scripted.remove(&object));

@@ -14,6 +14,7 @@ mod modules;
 mod objects;
 mod runner;
 mod sandbox;
+mod shortcuts;
 
 pub use data::Data;
 pub use fields::Declared;

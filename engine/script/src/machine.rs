@@ -29,6 +29,8 @@ pub(crate) struct Shared {
     /// Lent for as long as scripts run.
     pub host: RefCell<Option<Box<dyn Host>>>,
     pub instances: RefCell<BTreeMap<Key, Instance>>,
+    /// The object whose `update` is running, which is the one that a script most often changes.
+    pub updated: Cell<Option<(diorama_scene::ObjectId, diorama_scene::Handle)>>,
     pub mail: RefCell<Mail>,
     pub modules: RefCell<FxHashMap<String, Luau>>,
     /// The modules whose top level is running, outermost first.
@@ -96,6 +98,7 @@ impl Machine {
             assets,
             host: RefCell::default(),
             instances: RefCell::default(),
+            updated: Cell::default(),
             mail: RefCell::default(),
             modules: RefCell::default(),
             loading: RefCell::default(),

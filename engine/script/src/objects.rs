@@ -45,6 +45,7 @@ pub(crate) fn install(lua: &Lua, shared: &Rc<Shared>, methods: Table) -> Result<
     let new_index = lua.create_function(move |_, (this, key, value): (LightUserData, LuaString, Data)| {
         writer.with_host(|host| write(host.scene_mut(), id_of(this), &key.as_bytes(), value))
     })?;
+    let new_index = crate::shortcuts::object_writer(lua, shared, new_index)?;
     let to_string = lua.create_function(move |_, this: LightUserData| {
         namer.with_host(|host| {
             let (scene, id) = (host.scene(), id_of(this));

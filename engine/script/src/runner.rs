@@ -1,11 +1,11 @@
 //! Calls the scripts of one scene.
 
-use std::{any::Any, collections::BTreeMap, rc::Rc, sync::Arc};
+use std::{any::Any, cell::Cell, collections::BTreeMap, rc::Rc, sync::Arc};
 
 use diorama_assets::Assets;
 use diorama_diagnostics::{Event, Level};
 use diorama_scene::{ChangeCursor, Handle, ObjectId};
-use mlua::{Error, Function, IntoLuaMulti};
+use mlua::{Error, Function, IntoLuaMulti, Table};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,9 @@ pub struct Runner {
     pub(crate) cursor: ChangeCursor,
     /// Whether some instance may be waiting for its `start`.
     pub(crate) has_newcomers: bool,
+    /// The running instances that have an `update`, in order. Packed, since thousands are walked in every step.
+    roster: Vec<(ObjectId, Handle, Rc<Class>, Table)>,
+    is_roster_stale: Cell<bool>,
     /// The state of scripts from before a reload that have not run since.
     inherited: BTreeMap<Key, Vec<(Data, Data)>>,
 }
@@ -51,6 +54,8 @@ impl Runner {
             scripted: FxHashMap::default(),
             cursor: ChangeCursor::default(),
             has_newcomers: false,
+            roster: Vec::new(),
+            is_roster_stale: Cell::new(false),
             inherited: carried.states.into_iter().collect(),
         })
     }
@@ -69,6 +74,7 @@ impl Runner {
         let shared = self.machine.shared.clone();
         let instances = shared.instances.borrow();
         if std::mem::take(&mut self.has_newcomers) {
+            self.is_roster_stale.set(true);
             let waiting = instances.iter().filter(|(_, it)| it.is_enabled && !it.is_started.replace(true));
             let waiting: Vec<_> = waiting.map(|(key, it)| (it, self.inherit(key, it))).collect();
             for (instance, is_reloaded) in waiting {
@@ -86,19 +92,26 @@ impl Runner {
                 None => {}
             }
         }
-        for instance in instances.values().filter(|it| it.is_running()) {
-            if let Some(update) = &instance.class.update {
+        if self.is_roster_stale.take() {
+            let running = instances.iter().filter(|(_, it)| it.is_running() && it.class.update.is_some());
+            self.roster =
+                running.map(|((id, _), it)| (*id, it.object, it.class.clone(), it.this.clone())).collect();
+        }
+        for (id, object, class, this) in &self.roster {
+            if let Some(update) = class.update.as_ref().filter(|_| !class.is_broken.get()) {
+                shared.updated.set(Some((*id, *object)));
                 self.machine.sandbox.allow(WORK_PER_CALL);
-                update.call((&instance.this, seconds)).unwrap_or_else(|error| self.disable(instance, &error));
+                update.call((this, seconds)).unwrap_or_else(|error| self.disable(class, *object, &error));
             }
         }
+        shared.updated.set(None);
     }
 
     /// Says whether the instance ran before a reload.
     fn inherit(&mut self, key: &Key, instance: &Instance) -> bool {
         let Some(state) = self.inherited.remove(key) else { return false };
         let outcome = state.into_iter().try_for_each(|(key, value)| instance.this.raw_set(key, value));
-        outcome.unwrap_or_else(|error| self.disable(instance, &error));
+        outcome.unwrap_or_else(|error| self.disable(&instance.class, instance.object, &error));
         true
     }
 
@@ -108,6 +121,12 @@ impl Runner {
         instances
             .range(keys_of(object))
             .for_each(|(_, instance)| self.call(instance, method, argument.clone()));
+    }
+
+    /// Calls a method of every script that has it.
+    pub fn notify_all(&self, method: &str, argument: &Data) {
+        let instances = self.machine.shared.instances.borrow();
+        instances.values().for_each(|instance| self.call(instance, method, argument.clone()));
     }
 
     /// Hands over the messages sent so far. Those sent in answer wait for the next call.
@@ -138,6 +157,7 @@ impl Runner {
     }
 
     pub(crate) fn stop_instance(&self, instance: &Instance) {
+        self.is_roster_stale.set(true);
         if instance.is_started.replace(false) && !instance.class.is_broken.get() {
             self.invoke(instance, "stop", ());
         }
@@ -154,11 +174,10 @@ impl Runner {
         let method = instance.this.get::<Option<Function>>(method);
         let outcome =
             method.and_then(|it| it.map_or(Ok(()), |method| method.call((&instance.this, arguments))));
-        outcome.unwrap_or_else(|error| self.disable(instance, &error));
+        outcome.unwrap_or_else(|error| self.disable(&instance.class, instance.object, &error));
     }
 
-    fn disable(&self, instance: &Instance, error: &Error) {
-        let class = &instance.class;
+    fn disable(&self, class: &Rc<Class>, object: Handle, error: &Error) {
         class.is_broken.set(true);
         let message = explain(error, &class.path);
         if message.ends_with(OUT_OF_MEMORY) {
@@ -167,7 +186,7 @@ impl Runner {
             instances.values().filter(|it| Rc::ptr_eq(&it.class, class)).for_each(|it| drop(it.this.clear()));
             self.machine.sandbox.lua.gc_collect().ok();
         }
-        self.report(message, &class.path, self.scripted.get(&instance.object).copied());
+        self.report(message, &class.path, self.scripted.get(&object).copied());
     }
 
     pub(crate) fn report(&self, message: String, path: &str, object: Option<ObjectId>) {

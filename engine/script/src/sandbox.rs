@@ -4,6 +4,10 @@ use std::{cell::Cell, rc::Rc};
 
 use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, VmState, chunk::ChunkMode};
 
+use crate::shortcuts;
+
+/// Limits are checked once in this many calls and turns of loops.
+const WORK_PER_CHECK: u64 = 16;
 /// Past this, the script that is running is stopped at its next line.
 const MEMORY_BYTES: usize = 256 << 20;
 pub(crate) const OUT_OF_MEMORY: &str = "scripts used more than 256 MiB of memory";
@@ -29,19 +33,21 @@ impl Sandbox {
         let work_left = Rc::new(Cell::new(u64::MAX));
         let left = work_left.clone();
         lua.set_interrupt(move |lua| {
-            // It stays at zero, so a `pcall` that catches this is stopped too.
-            let Some(work) = left.get().checked_sub(1) else {
+            // It stays used up, so a `pcall` that catches this is stopped too.
+            let Some(work) = left.get().checked_sub(WORK_PER_CHECK) else {
                 return Err(stopped(lua, "it ran for too long: is there an endless loop?"));
             };
             left.set(work);
-            if work % 16 == 0 && lua.used_memory() > MEMORY_BYTES {
+            if lua.used_memory() > MEMORY_BYTES {
                 lua.gc_collect()?;
                 if lua.used_memory() > MEMORY_BYTES / 4 * 3 {
                     return Err(stopped(lua, OUT_OF_MEMORY));
                 }
             }
+            shortcuts::skip_interrupts(WORK_PER_CHECK - 1);
             Ok(VmState::Continue)
         });
+        shortcuts::filter_interrupts(&lua)?;
         Ok(Sandbox { lua, work_left })
     }
 
@@ -53,6 +59,7 @@ impl Sandbox {
     /// Sets how many more calls and turns of loops may run. Counting work, not time, keeps runs repeatable.
     pub fn allow(&self, work: u64) {
         self.work_left.set(work);
+        shortcuts::skip_interrupts(WORK_PER_CHECK - 1);
     }
 
     pub(crate) fn work_left(&self) -> Rc<Cell<u64>> {

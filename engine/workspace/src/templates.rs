@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use diorama_commands::{Result, refuse};
-use diorama_project::{Project, Settings};
+use diorama_project::{Project, Settings, write_atomically};
 
 use crate::commands::git::write_git_files;
 
@@ -13,6 +13,14 @@ pub struct Template {
     main_scene: &'static str,
     /// Its other files, each with its path in the project.
     files: &'static [(&'static str, &'static str)],
+    images: &'static [(&'static str, &'static [u8])],
+}
+
+/// Files of the sidescroller, which lie in its folder as they do in a project.
+macro_rules! sidescroller {
+    ($include:ident: $($path:literal),*) => {
+        &[$(($path, $include!(concat!("../../../assets/templates/sidescroller/", $path)))),*]
+    };
 }
 
 pub const TEMPLATES: &[Template] = &[
@@ -21,12 +29,14 @@ pub const TEMPLATES: &[Template] = &[
         description: "A floor, a sun, a camera and a crate that falls when you press Play.",
         main_scene: include_str!("../../../assets/templates/starter/main.scene.json"),
         files: &[],
+        images: &[],
     },
     Template {
         name: "empty",
         description: "One scene with no objects.",
         main_scene: include_str!("../../../assets/templates/empty/main.scene.json"),
         files: &[],
+        images: &[],
     },
     Template {
         name: "first-person",
@@ -35,6 +45,37 @@ pub const TEMPLATES: &[Template] = &[
         files: &[
             ("scripts/lift.luau", include_str!("../../../assets/templates/first-person/lift.luau")),
             ("scripts/pickup.luau", include_str!("../../../assets/templates/first-person/pickup.luau")),
+        ],
+        images: &[],
+    },
+    Template {
+        name: "sidescroller",
+        description: "A 2D level of tiles to run and jump through, with coins, a flag and distant hills.",
+        main_scene: include_str!("../../../assets/templates/sidescroller/scenes/main.scene.json"),
+        files: sidescroller![include_str:
+            "assets/coin.sheet.json",
+            "assets/flag.sheet.json",
+            "assets/hero.sheet.json",
+            "assets/tiles.sheet.json",
+            "prefabs/coin.prefab.json",
+            "scenes/main.scene.bulk/side-8.tiles.0.-1.bulk",
+            "scenes/main.scene.bulk/side-9.tiles.-1.-1.bulk",
+            "scenes/main.scene.bulk/side-9.tiles.-1.0.bulk",
+            "scenes/main.scene.bulk/side-9.tiles.0.-1.bulk",
+            "scenes/main.scene.bulk/side-9.tiles.0.0.bulk",
+            "scripts/hero.luau",
+            "scripts/pickup.luau",
+            "scripts/score.luau"
+        ],
+        images: sidescroller![include_bytes:
+            "assets/clouds.png",
+            "assets/coin.png",
+            "assets/flag.png",
+            "assets/hero.png",
+            "assets/hills.png",
+            "assets/mountains.png",
+            "assets/sky.png",
+            "assets/tiles.png"
         ],
     },
 ];
@@ -49,6 +90,9 @@ pub fn create_project(folder: &Path, template: &str) -> Result<Project> {
     let files = [(&*main_scene, template.main_scene)].into_iter().chain(template.files.iter().copied());
     let project =
         Project::create(folder, &files.map(|(path, text)| (path, text.to_owned())).collect::<Vec<_>>())?;
+    for (path, bytes) in template.images.iter().filter(|(path, _)| !folder.join(path).exists()) {
+        write_atomically(&folder.join(path), bytes)?;
+    }
     write_git_files(&project)?;
     Ok(project)
 }

@@ -58,9 +58,21 @@ pub fn take(ui: &Ui, cx: &Context<'_>, tab: &mut Tab, area: &Response) {
             tab.selected_text().into_iter().for_each(|text| ui.copy_text(text));
             continue;
         }
+        // With no text to paste, egui keeps quiet about Ctrl+V until the V comes up.
+        let is_lost_ctrl_v = match event {
+            Event::Paste(_) | Event::Key { key: egui::Key::V, pressed: true, .. } => {
+                tab.is_v_down = true;
+                false
+            }
+            Event::Key { key: egui::Key::V, modifiers, .. } => {
+                !std::mem::take(&mut tab.is_v_down) && !modifiers.shift && !cfg!(target_os = "macos")
+            }
+            _ => false,
+        };
         let mut emulator = tab.terminal.emulator();
         let (screen, page) = (emulator.screen(), usize::from(emulator.size().rows));
         bytes.extend(match event {
+            _ if is_lost_ctrl_v => input::key(screen, Key::Letter('v'), ctrl),
             Event::Key {
                 key: key @ (egui::Key::PageUp | egui::Key::PageDown),
                 pressed: true,

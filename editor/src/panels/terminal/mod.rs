@@ -41,6 +41,8 @@ impl Panel for Terminals {
         self.tabs.retain_mut(|tab| !tab.has_ended_well());
         if self.tabs.is_empty() && (self.started == 0 || is_called) {
             self.start(cx, shell());
+            // The panel was only left in front last time, and keys are meant for the level.
+            self.tabs.iter_mut().for_each(|tab| tab.wants_keyboard = cx.status.has_been_shown);
         }
         self.front = self.front.min(self.tabs.len().saturating_sub(1));
         toolbar(ui, |ui| self.toolbar(ui, cx));

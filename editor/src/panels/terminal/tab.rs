@@ -16,6 +16,8 @@ pub struct Tab {
     pub(super) selection: Option<[Place; 2]>,
     /// Otherwise it stays open when its program ends, so that what it wrote can be read.
     pub(super) has_been_typed_in: bool,
+    /// Whether V has gone down, as a key or as a paste, and has not come up.
+    pub(super) is_v_down: bool,
     search: String,
     pub(super) pointer: Pointer,
 }
@@ -52,6 +54,7 @@ impl Tab {
             wants_keyboard: true,
             selection: None,
             has_been_typed_in: false,
+            is_v_down: false,
             search: String::new(),
             pointer: Pointer::default(),
         })

@@ -122,3 +122,18 @@ fn a_corpus_ogg_file_is_previewed_until_it_is_silenced() {
     peak(&mut audio);
     assert_eq!(peak(&mut audio), 0.0);
 }
+
+#[test]
+fn mp3_and_flac_files_play_at_their_pitch_and_loudness() {
+    // Each is half a second of 440 Hz at half of full scale, sampled at 16 kHz.
+    for name in ["tone.mp3", "tone.flac"] {
+        let mut audio =
+            Audio::in_memory(Arc::new(Assets::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/audio"))));
+        audio.preview(name);
+        audio.mix(MEMORY_RATE as usize / 5);
+        let left: Vec<f32> = audio.mix(MEMORY_RATE as usize / 5).iter().map(|frame| frame[0]).collect();
+        let waves = left.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+        let peak = left.iter().copied().fold(0.0, f32::max);
+        assert!(waves.abs_diff(88) <= 1 && (peak - 0.5).abs() < 0.05, "{name}: {waves} waves up to {peak}");
+    }
+}

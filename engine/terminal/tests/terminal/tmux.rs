@@ -26,9 +26,24 @@ const OUTPUTS: [(&str, &str); 12] = [
     ("strings", "a\x1b]0;title\x07b\x1b]8;;file:///x\x1b\\c\x1bP+q54\x1b\\d\x1b[1;38;2;9;9;9me\x1b[m"),
 ];
 
+/// What real programs wrote to a terminal of 24 rows and 80 columns, as keys were typed at them.
+const RECORDINGS: [(&str, &[u8]); 7] = [
+    ("bash", include_bytes!("recordings/bash.ansi")),
+    ("git log", include_bytes!("recordings/git-log.ansi")),
+    ("less", include_bytes!("recordings/less.ansi")),
+    ("ls", include_bytes!("recordings/ls.ansi")),
+    ("tmux", include_bytes!("recordings/tmux.ansi")),
+    ("vim", include_bytes!("recordings/vim.ansi")),
+    ("vimdiff", include_bytes!("recordings/vimdiff.ansi")),
+];
+
 fn in_tmux(output: &str) -> Vec<String> {
+    capture(["6", "20"], output.as_bytes(), "-p").lines().map(|row| row.trim_end().to_owned()).collect()
+}
+
+fn capture([rows, columns]: [&str; 2], output: &[u8], flags: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("output"), format!("{output}\x1b]2;finished\x07")).unwrap();
+    std::fs::write(folder.path().join("output"), [output, b"\x1b]2;finished\x07"].concat()).unwrap();
     std::fs::write(folder.path().join("config"), "set -g status off\n").unwrap();
     let tmux = |arguments: &[&str]| {
         let mut command = Command::new("tmux");
@@ -39,15 +54,42 @@ fn in_tmux(output: &str) -> Vec<String> {
             .args(["-u", "-S", "socket", "-f", "config"]);
         String::from_utf8(command.args(arguments).output().expect("tmux is installed").stdout).unwrap()
     };
-    tmux(&["new-session", "-d", "-x", "20", "-y", "6", "stty raw -echo; cat output; sleep 120"]);
+    tmux(&["new-session", "-d", "-x", columns, "-y", rows, "stty raw -echo; cat output; sleep 120"]);
     wait_until(|| {
         Some(tmux(&["display", "-p", "#{pane_title}"]))
             .filter(|it| it.trim() != "finished")
             .map_or(Ok(()), Err)
     });
-    let screen = tmux(&["capture-pane", "-p"]);
+    let screen = tmux(&["capture-pane", flags]);
     tmux(&["kill-server"]);
-    screen.lines().map(|row| row.trim_end().to_owned()).collect()
+    screen
+}
+
+/// Each cell that shows something, with its place, colours and style.
+fn styled_cells(output: &[u8]) -> Vec<String> {
+    let mut emulator = showing(24, 80, "");
+    emulator.feed(output);
+    let places = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
+    let describe = |(row, column)| {
+        let cell = emulator.screen().cell(row, column).filter(|cell| !cell.contents().trim().is_empty())?;
+        let style =
+            (cell.fgcolor(), cell.bgcolor(), cell.bold(), cell.italic(), cell.underline(), cell.inverse());
+        Some(format!("{row},{column} {} {style:?}", cell.contents()))
+    };
+    places.filter_map(describe).collect()
+}
+
+#[test]
+fn recordings_of_real_programs_give_the_letters_and_colours_that_tmux_shows() {
+    for (name, recording) in RECORDINGS {
+        // tmux describes its screen by letters and colour changes alone.
+        let captured = capture(["24", "80"], recording, "-pe");
+        let expected = styled_cells(captured.trim_end_matches('\n').replace('\n', "\r\n").as_bytes());
+        let cells = styled_cells(recording);
+        assert_eq!(cells.iter().zip(&expected).find(|(ours, theirs)| ours != theirs), None, "{name}");
+        assert!(cells.len() == expected.len() && cells.len() > 100, "{name}");
+        assert_ne!(styled_cells(&recording[..recording.len() / 2]), expected, "{name}");
+    }
 }
 
 #[test]

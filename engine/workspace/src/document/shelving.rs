@@ -1,0 +1,152 @@
+//! Making and deleting files as undo steps. Such a step moves them to the shelf and back, and rewrites nothing.
+
+use diorama_assets::{paths, settings};
+use diorama_commands::{Direction, Entry, Result, Step, refuse};
+use diorama_files::{Batch, shelf};
+use diorama_project::is_scene_or_prefab;
+
+use super::{LocalFiles, unsaved_documents};
+use crate::Workspace;
+
+/// In place of a place on the shelf, for a folder that was made empty. Undo leaves it if it has been filled.
+const NOWHERE: &str = "";
+
+/// Whether a step with these moves is one of this kind.
+pub(crate) fn is_shelving(moves: &[(String, String)]) -> bool {
+    moves.iter().flat_map(|(from, to)| [from, to]).any(|path| path == NOWHERE || shelf::holds(path))
+}
+
+impl Workspace {
+    pub(crate) fn note_made_folder(&mut self, path: &str) {
+        self.add_file_step(&describe("Create", &[path.into()]), &[(NOWHERE, path)]);
+    }
+
+    pub(crate) fn note_made_files(&mut self, verb: &str, paths: &[String]) {
+        let all = self.with_settings(paths);
+        let places = shelf::places(self.project.root(), all.len());
+        let moves: Vec<_> = places.iter().zip(&all).map(|(place, path)| (&**place, &**path)).collect();
+        self.add_file_step(&describe(verb, paths), &moves);
+    }
+
+    /// Moves files and folders to the system's trash, and keeps them on the shelf too.
+    pub(crate) fn trash_files(&mut self, paths: &[String]) -> Result<()> {
+        let all = self.with_settings(paths);
+        let places = shelf::places(self.project.root(), all.len());
+        let moves: Vec<_> = all.iter().zip(&places).map(|(path, place)| (&**path, &**place)).collect();
+        moves.iter().try_for_each(|(path, place)| shelf::keep(self.project.root(), path, place))?;
+        let scenes = self.scenes_within(paths);
+        let outcome = diorama_files::trash(&self.project, paths);
+        self.forget_files(paths, &scenes);
+        outcome?;
+        self.add_file_step(&describe("Delete", paths), &moves);
+        Ok(())
+    }
+
+    pub(crate) fn refuse_to_lose_edits(&mut self, paths: &[String]) -> Result<()> {
+        for (path, _) in unsaved_documents(&self.project) {
+            if is_among(&path, paths) && self.load(&path).is_ok_and(|document| !document.is_saved()) {
+                return Err(refuse(format!("{path} has unsaved edits: save or revert it first")));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn cross_file_step(&mut self, moves: &[(String, String)], direction: Direction) -> Result<()> {
+        let (root, mut paths) = (self.project.root().to_owned(), Vec::new());
+        let (mut batch, is_there) =
+            (Batch::new(&root), |path: &str| root.join(path).symlink_metadata().is_ok());
+        for (from, to) in moves {
+            let is_leaving = to == NOWHERE || shelf::holds(to);
+            let (path, place) = if is_leaving { (from, to) } else { (to, from) };
+            // A journal may have come with a project from anyone.
+            let file = self.project.absolute(path)?;
+            match place.as_str() {
+                NOWHERE if is_leaving => _ = std::fs::remove_dir(file),
+                NOWHERE => batch.create_folder(path),
+                _ if !shelf::holds(place) || place.contains("..") => {
+                    return Err(refuse("the step is damaged"));
+                }
+                _ if is_there(from) => batch.rename(from, to),
+                _ if is_leaving || is_there(to) => {}
+                _ => return Err(refuse(format!("{path} was kept for {} days only", shelf::KEPT_DAYS))),
+            }
+            paths.extend((place != NOWHERE).then(|| path.clone()));
+        }
+        self.refuse_to_lose_edits(&paths)?;
+        if is_among(&self.current, &paths) {
+            return Err(refuse(format!("{} is the scene that holds this step", self.current)));
+        }
+        let scenes = self.scenes_within(&paths);
+        batch.commit()?;
+        self.forget_files(&paths, &scenes);
+        self.journal_file_step(&Entry::Cross(direction))
+    }
+
+    fn with_settings(&self, paths: &[String]) -> Vec<String> {
+        let own = paths.iter().map(|path| settings::path_for(path));
+        let own = own.filter(|path| self.project.root().join(path).exists());
+        let all: std::collections::BTreeSet<String> = paths.iter().cloned().chain(own).collect();
+        let is_outermost =
+            |path: &&String| !path.match_indices('/').any(|(end, _)| all.contains(&path[..end]));
+        all.iter().filter(is_outermost).cloned().collect()
+    }
+
+    fn scenes_within(&self, paths: &[String]) -> Vec<String> {
+        self.project.files().into_iter().filter(|it| is_scene_or_prefab(it) && is_among(it, paths)).collect()
+    }
+
+    /// After files have come or gone. `scenes` are those that were among them before.
+    fn forget_files(&mut self, paths: &[String], scenes: &[String]) {
+        let root = self.project.root().to_owned();
+        let is_gone = |file: &str| is_among(file, paths) && !root.join(file).exists();
+        for scene in scenes.iter().filter(|scene| is_gone(scene)) {
+            self.documents.remove(scene);
+            LocalFiles::new(&self.project, scene).discard();
+        }
+        self.tabs.retain(|tab| !is_gone(tab));
+        if is_gone(&self.current) {
+            let main = self.main_scene().unwrap_or_else(|_| self.current.clone());
+            self.current = self.tabs.last().cloned().unwrap_or(main);
+        }
+        self.assets.forget_where(|file| is_among(file, paths));
+        self.templates.clear();
+        self.files = None;
+    }
+
+    /// The files have changed already, so with no scene to hold the step there is just no undo.
+    fn add_file_step(&mut self, label: &str, moves: &[(&str, &str)]) {
+        if self.play.is_none() {
+            self.journal_file_step(&Entry::Step(&Step::of_moves(label, moves))).ok();
+        }
+    }
+
+    /// A saved scene stays saved.
+    fn journal_file_step(&mut self, entry: &Entry<'_>) -> Result<()> {
+        self.current_document()?;
+        self.refuse_over_dead_editor(&self.current)?;
+        let document = self.documents.get_mut(&self.current).ok_or_else(|| refuse("no scene is open"))?;
+        let was_saved = document.is_saved();
+        document.record(entry, &[], &self.project, &mut self.log)?;
+        match *entry {
+            Entry::Step(step) => document.history.push(step.clone()),
+            Entry::Cross(direction) => document.history.cross(direction),
+            _ => {}
+        }
+        if was_saved && document.append(&Entry::Base(document.saved_hash, &[])).is_ok() {
+            document.history.set_saved(true);
+            document.unmark_if_saved();
+        }
+        Ok(())
+    }
+}
+
+fn is_among(file: &str, paths: &[String]) -> bool {
+    paths.iter().any(|path| paths::is_within(file, path))
+}
+
+fn describe(verb: &str, paths: &[String]) -> String {
+    match paths {
+        [only] => format!("{verb} {}", paths::name_of(only)),
+        _ => format!("{verb} {} files", paths.len()),
+    }
+}
