@@ -20,9 +20,13 @@ use crate::{
     grid::{Grid, LARGE, run},
 };
 
-pub fn measure() -> Result<Vec<Figure>> {
+pub fn corpus() -> PathBuf {
     let corpus = std::env::var_os("DIORAMA_CORPUS").unwrap_or("../shared/corpus".into());
-    let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(corpus).join("kit");
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(corpus)
+}
+
+pub fn measure() -> Result<Vec<Figure>> {
+    let kit = corpus().join("kit");
     let mut figures = if kit.is_dir() { kits(&kit)? } else { Vec::new() };
     figures.extend([listing()?, renaming()?]);
     Ok(figures)

@@ -60,6 +60,19 @@ impl fmt::Display for Figure {
     }
 }
 
+/// Prints a row in bytes. A ratio that reaches `target` is an error, since sizes have no noise.
+pub fn report_size(what: &str, bytes: usize, against: &str, baseline: usize, target: f64) -> Result<()> {
+    let ratio = bytes as f64 / baseline as f64;
+    let cells =
+        [format!("{bytes} B"), format!("{baseline} B"), format!("{ratio:.2}"), format!("< {target:.2}")];
+    let [bytes, baseline, shown, limit] = cells.each_ref().map(String::as_str);
+    println!(
+        "{}",
+        row([what, bytes, against, baseline, shown, limit, if ratio < target { "met" } else { "MISSED" }])
+    );
+    if ratio < target { Ok(()) } else { Err(format!("\"{what}\" missed its target").into()) }
+}
+
 fn row([what, measured, against, baseline, ratio, target, verdict]: [&str; 7]) -> String {
     let row =
         format!("{what:44} {measured:>9}  {against:24} {baseline:>9} {ratio:>6} {target:>7}  {verdict}");

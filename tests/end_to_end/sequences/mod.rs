@@ -4,7 +4,10 @@ mod requests;
 
 use std::{collections::BTreeSet, ops::Range};
 
-use diorama_scene::{Scene, text::write_scene};
+use diorama_scene::{
+    Scene,
+    text::{write_scene, write_whole},
+};
 use diorama_workspace::{DEFAULT_WAIT, Role, Workspace};
 use serde_json::{Value, json};
 
@@ -37,7 +40,7 @@ impl State {
         scene.check_invariants().unwrap();
         let prefabs = files_under(&project.root.join("prefabs")).into_iter();
         State {
-            text: write_scene(scene),
+            text: write_whole(scene),
             prefab_files: prefabs.map(|name| (project.read(&format!("prefabs/{name}")), name)).collect(),
             objects: scene.walk().map(|object| scene.describe(object)).collect(),
         }
@@ -116,7 +119,7 @@ fn try_sequence(seed: u64, seen: &mut Seen) {
     let last = states.len() - 1;
     let back = (0..last).rev().map(|position| ("history.undo", position));
     let forth = (1..=last).map(|position| ("history.redo", position));
-    assert_eq!(project.read(MAIN), states[last].text);
+    assert_eq!(project.read(MAIN), write_scene(scene(&editor)));
     for (method, position) in [("scene.stats", last)].into_iter().chain(back).chain(forth) {
         let when = format!("with seed {seed}, after reopening and {method} to step {position}");
         editor.request(method, json!({})).expect(&when);

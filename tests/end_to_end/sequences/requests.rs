@@ -1,6 +1,7 @@
 //! Random requests, most of which make sense for the scene that they are drawn for.
 
-use diorama_scene::Scene;
+use diorama_components::{Brush, Terrain};
+use diorama_scene::{Component, Scene};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -67,6 +68,16 @@ pub const REQUESTS: &[(&str, usize, Parameters)] = &[
     ("prefab.unpack", 2, |dice| json!({"object": dice.object()})),
     ("prefab.revert", 3, |dice| json!({"object": dice.object()})),
     ("prefab.apply", 4, |dice| json!({"object": dice.object()})),
+    ("terrain.create", 3, |dice| json!({"cells": 24, "parent": dice.parent()})),
+    ("terrain.sculpt", 5, |dice| json!({"object": dice.having::<Terrain>(), "points": [dice.vector()]})),
+    ("brush.create", 2, |dice| json!({"from": dice.vector(), "to": dice.vector(), "parent": dice.parent()})),
+    (
+        "brush.push",
+        1,
+        |dice| json!({"object": dice.having::<Brush>(), "face": "top", "distance": dice.vector()[0]}),
+    ),
+    ("brush.hollow", 1, |dice| json!({"objects": [dice.having::<Brush>()]})),
+    ("brush.mirror", 1, |dice| json!({"objects": dice.objects(), "axis": "x"})),
     ("history.undo", 3, |_| json!({})),
     ("history.redo", 3, |_| json!({})),
     ("scene.save", 1, |_| json!({})),
@@ -89,6 +100,11 @@ impl Dice<'_> {
     fn object(&mut self) -> String {
         let object = self.scene.walk().nth(self.random.usize(..self.scene.len().max(1)));
         object.map_or("/Nothing".into(), |object| self.scene.id(object).to_string())
+    }
+
+    fn having<T: Component>(&mut self) -> String {
+        let having: Vec<_> = self.scene.walk().filter(|&it| self.scene.get::<T>(it).is_some()).collect();
+        self.random.choice(having).map_or("/Nothing".into(), |object| self.scene.id(object).to_string())
     }
 
     fn objects(&mut self) -> Vec<String> {

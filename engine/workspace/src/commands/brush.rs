@@ -1,16 +1,17 @@
-//! Making and shaping brushes. Points and distances are in the world.
+//! Shaping brushes. Points and distances are in the world.
 
 use diorama_commands::Transaction;
-use diorama_components::{Brush, BrushRole};
-use diorama_modelling::brush::{Block, Primitive, blocks};
+use diorama_components::Brush;
+use diorama_modelling::brush::Block;
 use diorama_scene::{Body, Handle, ObjectId, Scene, Transform};
 use diorama_shapes::brush::Plane;
 use glam::{DAffine3, DVec3};
 
-use super::{Made, MadeMany, component::asset_path, prelude::*};
+pub use super::brush_forms::{Create, Form, Heading};
+use super::{Made, MadeMany, prelude::*};
 use crate::{
-    names::{NameSource, find_optional, find_outermost, subject},
-    tree_edits::{self, handle_of, parent_from_world, set_component, wide_world},
+    names::{NameSource, find_outermost, subject},
+    tree_edits::{self, set_component, wide_world},
 };
 
 pub(super) fn register(table: &mut Table) {
@@ -47,126 +48,20 @@ pub(super) fn brushes_in(
     Ok(brushes)
 }
 
-/// A new brush in the same pose as `like`, beside it in the tree.
-fn add_beside(transaction: &mut Transaction<'_>, like: Handle, brush: Brush) -> Result<ObjectId> {
+pub(super) fn remove_brush(transaction: &mut Transaction<'_>, object: Handle) -> Result<()> {
+    let removal = [("Brush".to_owned(), serde_json::Value::Null)].into_iter().collect();
+    tree_edits::patch(transaction, object, &removal).map(drop)
+}
+
+/// A new brush that was made from `like`, beside it in the tree.
+fn add_beside(transaction: &mut Transaction<'_>, like: Handle, block: &Block) -> Result<ObjectId> {
     let scene = transaction.scene();
+    let ((brush, shift), mut pose) = (block.recentred()?, *scene.transform(like));
+    pose.position += pose.rotation * (pose.scale * shift);
     let (parent, name) =
         (scene.parent(like), NameSource::default().unique(scene, scene.parent(like), scene.name(like)));
-    let body = Body::named(&name).with_transform(*scene.transform(like)).with(scene.registry().value(brush));
+    let body = Body::named(&name).with_transform(pose).with(scene.registry().value(brush));
     tree_edits::create(transaction, parent, body)
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Form {
-    #[default]
-    Box,
-    Wedge,
-    Cylinder,
-    Stairs,
-    Arch,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Heading {
-    #[default]
-    North,
-    East,
-    South,
-    West,
-}
-
-/// Make a brush that fills a box. Stairs and arches are groups of brushes.
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Create {
-    /// One corner of the box.
-    #[schemars(with = "[f64; 3]", extend("unit" = "m"))]
-    pub from: DVec3,
-    /// The opposite corner.
-    #[schemars(with = "[f64; 3]", extend("unit" = "m"))]
-    pub to: DVec3,
-    /// A box if left out.
-    #[serde(default)]
-    pub form: Form,
-    /// The way that a wedge or stairs rise, and that an arch is walked through. North is −Z, and east is +X.
-    #[serde(default)]
-    pub heading: Heading,
-    /// The sides of a cylinder, the steps of stairs or the stones of an arch. If left out: 16, one for each 25 cm, and 8.
-    #[schemars(range(min = 1, max = 128))]
-    pub count: Option<u32>,
-    /// How thick an arch is; a sixth of its width if left out.
-    #[schemars(range(min = 0.001), extend("unit" = "m"))]
-    pub thickness: Option<f64>,
-    /// Solid if left out. A cutter makes a hole in the brushes that it overlaps.
-    pub role: Option<BrushRole>,
-    /// An image or a material of the project.
-    pub material: Option<String>,
-    /// Its name. Without one it is named after what it is.
-    pub name: Option<String>,
-    /// Its parent. Without one it is at the top level.
-    pub parent: Option<ObjectName>,
-}
-
-impl Create {
-    /// The brushes that it would make, with their origins at the box's lowest corner.
-    pub fn brushes(&self) -> Result<Vec<Brush>> {
-        let (size, role) = ((self.to - self.from).abs(), self.role.unwrap_or(BrushRole::Solid));
-        let forward = [DVec3::NEG_Z, DVec3::X, DVec3::Z, DVec3::NEG_X][self.heading as usize];
-        let width = size.dot(forward.cross(DVec3::Y).abs());
-        let primitive = match self.form {
-            Form::Box => Primitive::Box,
-            Form::Wedge => Primitive::Wedge,
-            Form::Cylinder => Primitive::Cylinder { sides: self.count.unwrap_or(16).max(3) },
-            Form::Stairs => Primitive::Stairs {
-                steps: self.count.unwrap_or((size.y / 0.25 - 1e-6).ceil().clamp(1.0, 128.0) as u32),
-            },
-            Form::Arch => Primitive::Arch {
-                segments: self.count.unwrap_or(8).max(2),
-                thickness: self.thickness.unwrap_or((width / 6.0).min(size.y / 2.0)),
-            },
-        };
-        let material = self.material.as_deref().map(Into::into);
-        let brush = |faces| Brush { role, faces, material: material.clone(), ..Brush::default() };
-        Ok(blocks(primitive, size, forward)?.into_iter().map(brush).collect())
-    }
-}
-
-impl Command<Workspace> for Create {
-    const NAME: &'static str = "brush.create";
-    const ACCESS: Access = Access::Edit;
-    type Output = Made;
-
-    fn run(mut self, workspace: &mut Workspace) -> Result<Made> {
-        self.material = self.material.map(|path| asset_path(workspace, &path)).transpose()?;
-        let mut brushes = self.brushes()?;
-        let (kind, part) = match self.form {
-            _ if self.role == Some(BrushRole::Cutter) => ("Cutter", "Part"),
-            Form::Box => ("Brush", ""),
-            Form::Wedge => ("Wedge", ""),
-            Form::Cylinder => ("Cylinder", ""),
-            Form::Stairs => ("Stairs", "Step"),
-            Form::Arch => ("Arch", "Stone"),
-        };
-        workspace.edit(|transaction| {
-            let (scene, registry) = (transaction.scene(), transaction.scene().registry().clone());
-            let parent = find_optional(scene, &self.parent)?;
-            let name = self.name.unwrap_or_else(|| NameSource::default().unique(scene, parent, kind));
-            let pose = parent_from_world(scene, parent)? * DAffine3::from_translation(self.from.min(self.to));
-            let mut body = Body::named(&name).with_transform(Transform::default().rebased(pose).0);
-            if brushes.len() == 1 {
-                body.set(registry.value(brushes.remove(0)));
-            }
-            transaction.label(format!("Create {name}"));
-            let id = tree_edits::create(transaction, parent, body)?;
-            let group = handle_of(transaction.scene(), id)?;
-            for (number, brush) in (1..).zip(brushes) {
-                let body = Body::named(&format!("{part} {number}")).with(registry.value(brush));
-                tree_edits::create(transaction, Some(group), body)?;
-            }
-            Ok(Made { id })
-        })
-    }
 }
 
 /// Move one face of a brush along its normal.
@@ -216,7 +111,7 @@ impl Command<Workspace> for Extrude {
                 .extruded(&self.of.face, self.of.distance)
                 .map_err(about(scene, object))?;
             transaction.label(format!("Extrude {}", scene.name(object)));
-            add_beside(transaction, object, new.brush).map(|id| Made { id })
+            add_beside(transaction, object, &new).map(|id| Made { id })
         })
     }
 }
@@ -296,7 +191,7 @@ impl Command<Workspace> for Clip {
                 ids.push(scene.id(object));
                 set_component(transaction, object, &back.brush)?;
                 if self.split {
-                    ids.push(add_beside(transaction, object, front.brush)?);
+                    ids.push(add_beside(transaction, object, &front)?);
                 }
             }
             if ids.is_empty() {
@@ -390,17 +285,12 @@ impl Command<Workspace> for Hollow {
                         "bottom" => "Floor".to_owned(),
                         other => format!("Wall {other}"),
                     };
-                    tree_edits::create(
-                        transaction,
-                        Some(object),
-                        Body::named(&name).with(registry.value(wall.brush)),
-                    )?;
+                    let (brush, shift) = wall.recentred()?;
+                    let body =
+                        Body::named(&name).with_transform(Transform::at(shift)).with(registry.value(brush));
+                    tree_edits::create(transaction, Some(object), body)?;
                 }
-                tree_edits::patch(
-                    transaction,
-                    object,
-                    &[("Brush".to_owned(), serde_json::Value::Null)].into_iter().collect(),
-                )?;
+                remove_brush(transaction, object)?;
             }
             Ok(Done {})
         })

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{
     Made,
-    brush::{about, block_of, brushes_in},
+    brush::{about, block_of, brushes_in, remove_brush},
     component::asset_path,
     prelude::*,
 };
@@ -255,11 +255,7 @@ impl Command<Workspace> for Convert {
                 members.iter().copied().filter(|&it| scene.child_count(Some(it)) > 0).collect();
             for &object in members.iter().rev().filter(|it| brushes.contains(it) || groups.contains(it)) {
                 if brushes.contains(&object) {
-                    tree_edits::patch(
-                        transaction,
-                        object,
-                        &[("Brush".to_owned(), Value::Null)].into_iter().collect(),
-                    )?;
+                    remove_brush(transaction, object)?;
                 }
                 // What is left with nothing in it goes.
                 if transaction.scene().component_ids(object).count()

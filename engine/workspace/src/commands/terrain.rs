@@ -168,7 +168,7 @@ pub enum Mode {
 pub struct Sculpt {
     #[serde(flatten)]
     pub stroke: Stroke,
-    /// Raise if left out. A ramp runs evenly from the first point to the last.
+    /// Raise if left out. A ramp runs evenly from each point to the next.
     #[serde(default)]
     pub mode: Mode,
     /// The height to flatten to; that of the first point if left out.
