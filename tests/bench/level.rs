@@ -66,7 +66,7 @@ impl Editor {
     fn pull(&mut self, gpu: &Gpu, round: usize) -> Result<Duration> {
         let scene = self.workspace.shown_scene().ok_or("no scene is open")?;
         let is_box = |brush: &Brush| {
-            let is_square = |plane: [f64; 4]| plane[..3].iter().any(|it| it.abs() == 1.0);
+            let is_square = |plane: [f64; 4]| plane[..3].iter().filter(|&&it| it == 0.0).count() == 2;
             brush.role == Brush::default().role
                 && brush.faces.len() == 6
                 && brush.faces.values().all(|it| is_square(it.plane) && !it.hidden)
@@ -175,7 +175,7 @@ pub fn scatter() -> Result<Vec<Figure>> {
         "object.create",
         json!({"name": "Trees", "components": {"Scatter": {"density": 20, "spacing": 1}}}),
     )?;
-    editor.run("scatter.paint", json!({"object": "/Trees", "points": [[0, 0, 0]], "radius": 1262}))?;
+    editor.run("scatter.paint", json!({"object": "/Trees", "points": [[0, 0, 0]], "radius": 1285}))?;
     let saved = editor.save()?;
     let scene = editor.workspace.shown_scene().ok_or("no scene is open")?;
     let layer = scene.bulk(scene.iter::<Scatter>().next().ok_or("nothing is scattered")?.0).layer(COPIES);

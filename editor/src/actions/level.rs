@@ -40,7 +40,7 @@ pub fn menu() -> Menu {
         tool("reshape_brushes", "Move vertices and edges", icons::VECTOR_TWO, BuildTool::Reshape)
             .keys("Shift+D"),
         tool("clip_brushes", "Clip brushes", icons::KNIFE, BuildTool::Clip).keys("K"),
-        tool("paint_faces", "Paint and align faces", icons::PAINT_ROLLER, BuildTool::Faces).keys("U"),
+        tool("paint_faces", "Paint and align faces", icons::PAINT_ROLLER, BuildTool::Faces).keys("Shift+F"),
         action("hollow", "Hollow into a room", icons::FRAME_CORNERS, |cx| {
             cx.run(brush::Hollow {
                 objects: cx.selected(),

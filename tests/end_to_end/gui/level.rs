@@ -95,7 +95,7 @@ fn an_image_is_dropped_on_one_face_picked_up_and_clicked_onto_another() {
     gui.wait_for("tile");
     gui.drag(gui.rect("tile.png").center(), gui.on_screen([0.0, 2.0, 0.0]));
     assert_eq!(painted(&gui), ["top"]);
-    gui.click("Paint and align faces");
+    gui.press("Shift+F");
     gui.holding(Modifiers::COMMAND, |gui| click(gui, [0.0, 2.0, 0.0]));
     click(&mut gui, [1.0, 1.0, 1.0]);
     assert_eq!(painted(&gui), ["south", "top"]);

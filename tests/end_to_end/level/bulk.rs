@@ -81,6 +81,7 @@ fn heights_go_into_copies_prefabs_and_moved_scenes() {
     batch.sculpt("raise", [0.0; 2], 20.0);
     batch.call("prefab.create", json!({"object": copy, "path": "hill.prefab.json"}));
     batch.place("hill.prefab.json", "Placed");
+    batch.set("/Placed", "Transform.position", json!([-64, 0, -64]));
     batch.ask("scene.save");
     batch.finish().succeeds();
 

@@ -23,6 +23,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     ui.spacing_mut().item_spacing.x = 2.0;
     buttons(ui, cx, &["draw_brushes", "reshape_brushes", "clip_brushes", "paint_faces"]);
     buttons(ui, cx, &["sculpt_terrain", "scatter_models", "lay_splines", "find_paths"]);
+    if cx.view.is_navigation_stale {
+        warn_of_stale_navigation(ui, cx);
+    }
     if let Tool::Build(tool) = cx.view.tool {
         divider(ui);
         match tool {
@@ -46,16 +49,22 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             BuildTool::Path => labelled(ui, cx, "bake_navigation"),
         }
     }
-    if cx.view.is_navigation_stale {
-        divider(ui);
-        let text = egui::RichText::new(tr!("Navigation is stale")).color(tokens(ui).warning);
-        if ui
-            .add(egui::Button::new(text).frame_when_inactive(false))
-            .on_hover_text(translate("Bake navigation"))
-            .clicked()
-        {
-            actions::named("bake_navigation").run(cx);
+}
+
+/// While a tool's options need the room, it is only a sign.
+fn warn_of_stale_navigation(ui: &mut Ui, cx: &mut Context<'_>) {
+    let name = tr!("Navigation is stale");
+    let text = match cx.view.tool {
+        Tool::Build(tool) if tool != BuildTool::Path => {
+            egui::RichText::new(icons::WARNING).font(icon_font(15.0))
         }
+        _ => egui::RichText::new(&name),
+    };
+    let button = egui::Button::new(text.color(tokens(ui).warning)).frame_when_inactive(false);
+    let response = ui.add(button).on_hover_text(format!("{name}\n{}", translate("Bake navigation")));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+    if response.clicked() {
+        actions::named("bake_navigation").run(cx);
     }
 }
 

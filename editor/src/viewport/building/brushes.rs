@@ -15,6 +15,8 @@ use crate::{
     viewport::aiming,
 };
 
+const LABEL_SIZE: Vec2 = Vec2::new(48.0, 21.0);
+
 #[derive(Default)]
 pub struct Brushes {
     held: Option<Held>,
@@ -190,7 +192,14 @@ pub(super) fn show_dimensions(pane: &Pane, bounds: Aabb) {
         Vec3::new(far.x, bounds.center().y, near.z),
         Vec3::new(near.x, bounds.min.y, bounds.center().z),
     ];
+    let mut taken: Vec<Vec2> = Vec::new();
     for axis in (0..3).filter(|&axis| bounds.is_finite() && sight[axis].abs() < 0.995) {
-        paint_label(pane, places[axis], &format!("{} m", show_number(bounds.size()[axis].into(), 3)));
+        let Some(mut at) = pane.lens.project(places[axis]).filter(|at| at.length() < 1e5) else { continue };
+        // Those of a small brush would cover each other.
+        while let Some(other) = taken.iter().find(|&&other| (other - at).abs().cmplt(LABEL_SIZE).all()) {
+            at.y = other.y + LABEL_SIZE.y + 1.0;
+        }
+        taken.push(at);
+        paint_label_at(pane, at, &format!("{} m", show_number(bounds.size()[axis].into(), 3)));
     }
 }

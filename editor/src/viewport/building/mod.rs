@@ -39,6 +39,7 @@ pub struct Building {
     splines: splines::Splines,
     paths: paths::Paths,
     guides: guides::Guides,
+    was_down: bool,
 }
 
 /// What the primary button is doing in this frame.
@@ -85,11 +86,13 @@ impl Building {
     ) -> bool {
         let (response, modifiers) = (&pane.response, pane.modifiers);
         let is_down = pane.press.is_some() && response.is_pointer_button_down_on();
-        if is_down && cx.egui.input(|input| input.key_pressed(Key::Escape)) {
+        // Escape has ended egui's drag by the time that it is seen here.
+        let was_down = std::mem::replace(&mut self.was_down, is_down);
+        if was_down && cx.egui.input(|input| input.key_pressed(Key::Escape)) {
             cx.request(Request::CancelPreview);
             cx.view.is_drag_cancelled = true;
         }
-        cx.view.holds_keyboard |= is_down;
+        cx.view.holds_keyboard |= is_down || was_down;
         let button = match pane.press {
             _ if cx.view.is_drag_cancelled => Button::Up,
             _ if response.clicked() => Button::Clicked,
@@ -184,6 +187,10 @@ fn paint_handle(pane: &Pane, place: Vec3, color: Color32, radius: f32) {
 
 fn paint_label(pane: &Pane, place: Vec3, text: &str) {
     if let Some(at) = pane.lens.project(place) {
-        paint_chip(&pane.painter, pane.on_screen(at + Vec2::Y * 8.0), Align2::CENTER_TOP, text);
+        paint_label_at(pane, at, text);
     }
+}
+
+fn paint_label_at(pane: &Pane, at: Vec2, text: &str) {
+    paint_chip(&pane.painter, pane.on_screen(at + Vec2::Y * 8.0), Align2::CENTER_TOP, text);
 }
