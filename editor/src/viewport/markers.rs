@@ -35,7 +35,7 @@ pub fn show(cx: &Context<'_>, pane: &Pane) -> Vec<Marker> {
         is_seen && cx.view.shows_overlays_of(scene, object) && cx.view.through != Some(scene.id(object))
     };
     let placed = cx.view.marked.iter().copied().take(4 * MOST).filter(is_wanted).filter_map(|object| {
-        let at = pane.lens.project(scene.world(object).translation.into())?;
+        let at = pane.lens.project(super::building::marker_place(cx, pane, object)?)?;
         pane.rect.expand(RADIUS).contains(pane.on_screen(at)).then_some(Marker { object, at })
     });
     let markers: Vec<Marker> = placed.take(MOST).collect();

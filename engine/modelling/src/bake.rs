@@ -29,6 +29,7 @@ fn moves(scene: &Scene, object: Handle) -> bool {
         scene.get::<RigidBody>(it).is_some_and(|body| body.kind != diorama_components::BodyKind::Fixed)
             || scene.get::<CharacterController>(it).is_some()
             || scene.get::<NavAgent>(it).is_some()
+            || scene.get::<diorama_components::SplineFollower>(it).is_some()
     })
 }
 
@@ -100,8 +101,7 @@ fn walkable(
     stage()?;
     floors.build_regions(0, 64, 400).map_err(|it| failed(&it))?;
     stage()?;
-    let outlines = floors.build_contours(1.3, 64, BuildContoursFlags::default());
-    let polygons = outlines.into_polygon_mesh(6).map_err(|it| failed(&it))?;
+    let polygons = outlines(&floors).into_polygon_mesh(6).map_err(|it| failed(&it))?;
     let detail = DetailNavmesh::new(&polygons, &floors, 8.0 * cell_size, 3.0 * cell_height)
         .map_err(|it| failed(&it))?;
     stage()?;
@@ -114,6 +114,27 @@ fn walkable(
             .map(move |corners| corners.map(|it| vertices[usize::from(it)] - Vec3::Y * cell_height * 1.5))
     });
     Ok(triangles.collect())
+}
+
+/// Simplifying can make a region's outline cross itself, which would fail the whole bake. Such an outline is traced
+/// more closely, or else left out.
+fn outlines(floors: &rerecast::CompactHeightfield) -> rerecast::ContourSet {
+    let trace = |error| floors.build_contours(error, 64, BuildContoursFlags::default());
+    let (mut set, closer) = (trace(1.3), std::cell::LazyCell::new(|| [0.7, 0.1].map(trace)));
+    let traced = std::mem::take(&mut set.contours);
+    let is_sound = |contour: &&rerecast::Contour| {
+        rerecast::ContourSet { contours: vec![(*contour).clone()], ..set.clone() }
+            .into_polygon_mesh(6)
+            .is_ok()
+    };
+    let sound = |contour| {
+        Some(contour).filter(is_sound).or_else(|| {
+            let others = closer.iter().flat_map(|set| &set.contours);
+            others.filter(|other| other.region == contour.region && other.vertices.len() > 2).find(is_sound)
+        })
+    };
+    let contours = traced.iter().filter_map(sound).cloned().collect();
+    rerecast::ContourSet { contours, ..set }
 }
 
 /// Whether the object's mesh was baked from the scene as it now is.

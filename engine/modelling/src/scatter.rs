@@ -99,7 +99,7 @@ impl Stroke {
     /// The surface under a point, or else the one that the point is under.
     fn land(&self, surfaces: &Surfaces, point: Vec3, reach: f32) -> Option<Landing> {
         let from = |lift: f32| {
-            let landing = surfaces.cast(&Ray::new(point + self.normal * lift, -self.normal));
+            let landing = surfaces.cast_at_fronts(&Ray::new(point + self.normal * lift, -self.normal));
             landing.filter(|it| it.distance <= lift + reach)
         };
         match self.only_on {

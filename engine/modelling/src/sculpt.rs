@@ -1,5 +1,7 @@
 //! Strokes on a terrain. Each is a series of round dabs, in the terrain's own space.
 
+use std::collections::HashMap;
+
 use diorama_scene::bulk::{Bulk, Layer, Patch};
 use diorama_shapes::terrain::{FULL_PAINT, Ground, HEIGHTS, HOLES, UNITS_PER_METRE, paint_layer};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -27,7 +29,7 @@ pub enum Sculpting {
     Flatten {
         height: f32,
     },
-    /// An even slope from the first point to the last.
+    /// An even slope from each point to the next.
     Ramp,
     Noise {
         seed: u32,
@@ -50,10 +52,16 @@ impl Window {
 }
 
 impl Stroke {
-    fn check(&self, ground: &Ground) -> Result<()> {
-        let side =
-            (2.0 * self.radius / ground.cell_size() + 3.0).min(ground.cells().max_element() as f32 + 1.0);
-        if side * side * self.points.len() as f32 > MAX_WORK {
+    fn dabs(&self) -> Vec<[Vec3; 2]> {
+        self.points.iter().map(|&point| [point; 2]).collect()
+    }
+
+    fn check(&self, ground: &Ground, lines: &[[Vec3; 2]]) -> Result<()> {
+        let cells = |[from, to]: &[Vec3; 2]| {
+            let size = ((*to - *from).xz().abs() + 2.0 * self.radius) / ground.cell_size() + 3.0;
+            size.min(ground.cells().as_vec2() + 1.0).element_product()
+        };
+        if lines.iter().map(cells).sum::<f32>() > MAX_WORK {
             return Err(format!(
                 "one stroke may cover {MAX_WORK} cells in all: use fewer points or a smaller radius"
             ));
@@ -68,7 +76,7 @@ impl Stroke {
         ground: &Ground,
         layer: &mut Layer,
         [from, to]: [Vec2; 2],
-        change: impl Fn(&Window, IVec2, f32) -> i32,
+        mut change: impl FnMut(&Window, IVec2, f32) -> i32,
     ) {
         let in_cells =
             |place: Vec2| (place / ground.cell_size()).as_ivec2().clamp(IVec2::ZERO, ground.cells());
@@ -88,13 +96,15 @@ impl Stroke {
 
     /// The terrain's data after the stroke.
     pub fn sculpt(&self, ground: &Ground, sculpting: Sculpting) -> Result<Bulk> {
-        self.check(ground)?;
-        let lines: Vec<[Vec3; 2]> = match (sculpting, &self.points[..]) {
-            (Sculpting::Ramp, [first, .., last]) => vec![[*first, *last]],
-            (Sculpting::Ramp, _) => return Err("a ramp needs two points".into()),
-            _ => self.points.iter().map(|&point| [point; 2]).collect(),
+        let lines = match sculpting {
+            Sculpting::Ramp if self.points.len() < 2 => return Err("a ramp needs two points".into()),
+            Sculpting::Ramp => self.points.windows(2).map(|ends| [ends[0], ends[1]]).collect(),
+            _ => self.dabs(),
         };
+        self.check(ground, &lines)?;
         let mut data = ground.data.clone();
+        // Each corner near a ramp follows only its nearest stretch. This holds how near that is, and its old height.
+        let mut ramped: HashMap<IVec2, (f32, f32)> = HashMap::new();
         for [from, to] in lines {
             let change = |window: &Window, corner: IVec2, nearness: f32| {
                 let metres = |corner: IVec2| window.at(corner) as f32 / UNITS_PER_METRE;
@@ -117,7 +127,11 @@ impl Stroke {
                     }
                     Sculpting::Flatten { height } => (height - old) * self.strength * plateau,
                     Sculpting::Ramp => {
-                        (from.lerp(to, share_along(place, from.xz(), to.xz())).y - old) * plateau
+                        let (nearest, first) = ramped.entry(corner).or_insert((0.0, old));
+                        let wanted = from.lerp(to, share_along(place, from.xz(), to.xz())).y;
+                        let is_nearest = nearness > *nearest;
+                        *nearest = nearest.max(nearness);
+                        if is_nearest { *first + (wanted - *first) * plateau - old } else { 0.0 }
                     }
                     Sculpting::Noise { seed } => {
                         let place = place / (self.radius / 3.0).max(2.0 * ground.cell_size());
@@ -137,7 +151,7 @@ impl Stroke {
 
     /// Paints a layer and thins those over it. With none, thins all paint, so that the rules show again.
     pub fn paint(&self, ground: &Ground, wanted: Option<&str>) -> Result<Bulk> {
-        self.check(ground)?;
+        self.check(ground, &self.dabs())?;
         let layers = ground.layers();
         let position = |name: &str| {
             layers.iter().position(|(known, _)| *known == name).ok_or_else(|| {
@@ -169,7 +183,7 @@ impl Stroke {
 
     /// Opens or closes the cells whose middles are within the radius.
     pub fn punch(&self, ground: &Ground, is_open: bool) -> Result<Bulk> {
-        self.check(ground)?;
+        self.check(ground, &self.dabs())?;
         let mut data = ground.data.clone();
         for point in &self.points {
             let change = |_: &Window, cell: IVec2, _| i32::from(is_open && cell.cmplt(ground.cells()).all());

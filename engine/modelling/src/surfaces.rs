@@ -83,10 +83,23 @@ impl Surfaces {
     }
 
     pub fn cast(&self, ray: &Ray) -> Option<Landing> {
+        self.cast_with(ray, ModelAsset::raycast_placed)
+    }
+
+    /// Passes through the backs of models' triangles, so that a ray from inside a rock does not find its underside.
+    pub fn cast_at_fronts(&self, ray: &Ray) -> Option<Landing> {
+        self.cast_with(ray, nearest_front)
+    }
+
+    fn cast_with(
+        &self,
+        ray: &Ray,
+        hit_model: fn(&ModelAsset, &Ray, &Affine3A) -> Option<RayHit>,
+    ) -> Option<Landing> {
         let land = |surface: &Surface| {
             ray.hit_box(&surface.bounds)?;
             let RayHit { distance, normal } = match &surface.form {
-                Form::Model(model) => model.raycast_placed(ray, &surface.world)?,
+                Form::Model(model) => hit_model(model, ray, &surface.world)?,
                 Form::Shape(shape) => {
                     let own_from_world = Some(surface.world.inverse()).filter(Affine3A::is_finite)?;
                     let hit = shape.raycast(&ray.transformed(&own_from_world))?;
@@ -100,4 +113,19 @@ impl Surfaces {
         };
         self.0.iter().filter_map(land).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
+}
+
+fn nearest_front(model: &ModelAsset, ray: &Ray, world: &Affine3A) -> Option<RayHit> {
+    let parts = model.parts.iter().map(|part| (part, *world * part.model_from_part));
+    let hits = parts
+        .filter(|(part, pose)| ray.hit_box(&part.mesh_bounds.transformed(pose)).is_some())
+        .flat_map(|(part, pose)| {
+            let mirroring = pose.matrix3.determinant().signum();
+            let triangles =
+                part.mesh.triangles().map(move |corners| corners.map(|it| pose.transform_point3(it)));
+            let fronts =
+                triangles.filter(move |&[a, b, c]| (b - a).cross(c - a).dot(ray.direction) * mirroring < 0.0);
+            fronts.filter_map(|corners| ray.hit_triangle(corners))
+        });
+    hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
 }

@@ -1,7 +1,5 @@
 //! A baked mesh as bulk data: an item for each corner of each triangle, in the world.
 
-use std::hash::{DefaultHasher, Hasher};
-
 use diorama_scene::bulk::{Bulk, Item, Layer, Patch};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
@@ -13,11 +11,10 @@ const SOURCE: &str = "baked-from";
 pub fn write(triangles: &[[Vec3; 3]], fingerprint: u64) -> Bulk {
     let mut corners = Patch::default();
     for triangle in triangles.iter().map(|it| it.map(|corner| (corner * 1000.0).round() / 1000.0 + 0.0)) {
-        let mut hasher = DefaultHasher::new();
-        triangle.iter().flat_map(Vec3::to_array).for_each(|value| hasher.write(&value.to_le_bytes()));
+        let bytes = triangle.map(|corner| corner.to_array().map(f32::to_le_bytes));
+        let hash = xxhash_rust::xxh3::xxh3_64(bytes.as_flattened().as_flattened());
         for (index, Vec3 { x, y, z }) in (0..).zip(triangle) {
-            let item =
-                Item { id: hasher.finish() >> 26 << 2 | index, values: [x, y, z, 0.0, 0.0, 0.0, 0.0, 0.0] };
+            let item = Item { id: hash >> 26 << 2 | index, values: [x, y, z, 0.0, 0.0, 0.0, 0.0, 0.0] };
             corners.put_item(Layer::chunk_of(triangle[0].xz().floor().as_ivec2()), item);
         }
     }

@@ -14,10 +14,14 @@ const SIDE: u32 = 256;
 pub(crate) fn surface(path: Option<&AssetRef>, assets: &Assets) -> Region {
     static GRID: LazyLock<Arc<RgbaImage>> = LazyLock::new(|| Arc::new(RgbaImage::from_fn(SIDE, SIDE, grid)));
     match path {
-        Some(path) => Region {
-            name: path.as_str().into(),
-            material: assets.surface(path.as_str()).regions[0].material.clone(),
-        },
+        Some(path) => {
+            let mut material = assets.surface(path.as_str()).regions[0].material.clone();
+            // A bare picture of stone or wood should not gleam.
+            if diorama_assets::formats::is_image(path.as_str()) {
+                material.roughness = 1.0;
+            }
+            Region { name: path.as_str().into(), material }
+        }
         None => Region { name: "prototype".into(), material: textured(&GRID) },
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use diorama_components::{Brush, BrushFace};
 use diorama_scene::suggest;
 use diorama_shapes::brush::{self, Plane, Polygon, Polyhedron, hull_planes};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 pub use primitives::{Primitive, blocks};
 
 use crate::Result;
@@ -195,6 +195,14 @@ impl Block {
             add_face(&mut faces, plane, face);
         }
         Block { world, ..self.clone() }.with_faces(faces)
+    }
+
+    /// The brush for an origin by its lowest corner, and how far that is in its own space. It is whole metres, so
+    /// that what was on the grid stays on it.
+    pub fn recentred(&self) -> Result<(Brush, Vec3)> {
+        let shift = (self.solid.bounds(&DAffine3::IDENTITY).min + 1e-3).floor();
+        let world = self.world * DAffine3::from_translation(shift.into());
+        Ok((self.transformed(DAffine3::IDENTITY, world)?.brush, shift))
     }
 
     /// A wall of that thickness inside each face, under the face's name. No two overlap.
