@@ -45,3 +45,8 @@ count-lines-back =
         [one] 1 line back
        *[other] { $count } lines back
     }
+count-frames =
+    { $count ->
+        [one] 1 frame
+       *[other] { $count } frames
+    }

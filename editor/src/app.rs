@@ -1,7 +1,11 @@
 //! The editor as a whole: the start menu, or one open project.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
 
+use diorama_render::Faults;
 use diorama_workspace::Workspace;
 use egui::{Ui, ViewportCommand};
 use egui_wgpu::RenderState;
@@ -35,11 +39,16 @@ pub struct Editor {
     session: Option<Session>,
     title: String,
     keys: KeyQueue,
+    faults: Faults,
+    /// The project that is open, for whoever outlives the editor.
+    open_project: Arc<Mutex<Option<PathBuf>>>,
 }
 
 impl Editor {
     pub fn new(egui: &egui::Context, graphics: RenderState, launch: Launch) -> Editor {
         theme::install_fonts(egui);
+        let faults = Faults::default();
+        faults.watch(&graphics.device);
         let mut editor = Editor {
             state: ApplicationStateMachine::MainMenu,
             graphics,
@@ -49,11 +58,18 @@ impl Editor {
             session: None,
             title: String::new(),
             keys: KeyQueue::default(),
+            faults,
+            open_project: Arc::default(),
         };
         if let Some(project) = launch.project {
             editor.open(egui, &project, launch.scene);
         }
         editor
+    }
+
+    /// Whether the graphics device is lost, and the project to open again if so.
+    pub(crate) fn aftermath(&self) -> (Faults, Arc<Mutex<Option<PathBuf>>>) {
+        (self.faults.clone(), self.open_project.clone())
     }
 
     pub fn state(&self) -> ApplicationStateMachine {
@@ -88,6 +104,23 @@ impl Editor {
 
     /// Draws one frame, and carries out what the user did in it.
     pub fn show(&mut self, ui: &mut Ui) {
+        if self.faults.clone().unless_lost(|| self.show_frame(ui)).is_none() {
+            // Every edit is in the journal, as after a crash.
+            if let Some(mut session) = self.session.take() {
+                session.warn("render.device_lost", "The graphics device was lost, and the editor had to start again.".into());
+            }
+            self.state = ApplicationStateMachine::Exiting;
+            return ui.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if let Some((session, error)) = self.session.as_mut().zip(self.faults.take_error()) {
+            let message = format!("The graphics device failed: {error}. Lower the quality, or update its driver.");
+            session.warn("render.device_error", message);
+        }
+        let root = self.workspace().map(|workspace| workspace.project().root().to_owned());
+        self.open_project.lock().into_iter().for_each(|mut project| project.clone_from(&root));
+    }
+
+    fn show_frame(&mut self, ui: &mut Ui) {
         self.preferences.follow_file(ui);
         let is_closing = ui.input(|input| input.viewport().close_requested());
         if let Some(session) = &mut self.session {

@@ -1,7 +1,7 @@
 //! What kind of thing an object or a file is, for icons and filters.
 
-use diorama_assets::paths::file_of;
-use diorama_components::{Camera, Light, LightKind, Model};
+use diorama_assets::{material_presets, paths::file_of, shader::SHADER_SUFFIX};
+use diorama_components::{Brush, BrushRole, Camera, Light, LightKind, Model};
 use diorama_files::Kind;
 use diorama_project::{REPLAY_SUFFIX, SCRIPT_SUFFIX};
 use diorama_scene::{Handle, ObjectId, Scene};
@@ -16,7 +16,11 @@ pub struct DraggedObjects(pub Vec<ObjectId>);
 
 /// Of what a reference names, which may be a built-in shape or one node of a model.
 pub fn kind_of(source: &str) -> Kind {
-    if source.starts_with("builtin:") { Kind::Model } else { Kind::of(file_of(source)) }
+    match source.starts_with("builtin:") {
+        true if material_presets().contains_key(source) => Kind::Material,
+        true => Kind::Model,
+        false => Kind::of(file_of(source)),
+    }
 }
 
 pub fn kind_icon(kind: Kind) -> &'static str {
@@ -37,7 +41,12 @@ pub fn file_icon(path: &str) -> &'static str {
 
 pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
     match kind {
+        Kind::Other if diorama_import::quake::is_map(path) => icons::WALL,
+        Kind::Other if is_a_sheet(path) => icons::GRID_NINE,
+        Kind::Other if is_a_tiled_map(path) => icons::SQUARES_FOUR,
+        Kind::Other if path.ends_with(".ttf") || path.ends_with(".otf") => icons::TEXT_AA,
         Kind::Other if path.ends_with(SCRIPT_SUFFIX) => icons::CODE,
+        Kind::Other if path.ends_with(SHADER_SUFFIX) => icons::DROP_HALF,
         Kind::Other if path.ends_with(REPLAY_SUFFIX) => icons::FILM_STRIP,
         Kind::Other if diorama_audio::is_sound(path) => icons::SPEAKER_HIGH,
         _ => kind_icon(kind),
@@ -54,8 +63,58 @@ pub fn is_a_look(path: &str) -> bool {
     matches!(kind_of(path), Kind::Image | Kind::Material)
 }
 
+pub fn is_a_model(path: &str) -> bool {
+    kind_of(path) == Kind::Model
+}
+
+/// Whether it generates geometry that is drawn.
+pub fn shows_a_shape(scene: &Scene, object: Handle) -> bool {
+    let is_drawn = |brush: &Brush| {
+        matches!(brush.role, BrushRole::Solid | BrushRole::Decoration)
+            && (brush.faces.is_empty() || brush.faces.values().any(|face| !face.hidden))
+    };
+    scene.get::<Brush>(object).map_or_else(|| diorama_shapes::has_shape(scene, object), is_drawn)
+}
+
+fn level_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
+    let role = scene.get::<Brush>(object).map(|brush| match brush.role {
+        BrushRole::Cutter => icons::SUBTRACT_SQUARE,
+        BrushRole::Barrier => icons::BARRICADE,
+        BrushRole::Trigger => icons::LIGHTNING,
+        BrushRole::Solid | BrushRole::Decoration => icons::WALL,
+    });
+    let kinds = scene.component_ids(object).map(|id| scene.registry().get(id).info);
+    role.or_else(|| kinds.into_iter().find(|it| it.category == "Level" && it.name != "Entity").map(|it| crate::design::icon_named(it.icon)))
+}
+
 pub fn can_be_placed(path: &str) -> bool {
-    matches!(kind_of(path), Kind::Model | Kind::Prefab)
+    matches!(kind_of(path), Kind::Model | Kind::Prefab) || diorama_import::quake::is_map(path)
+}
+
+pub fn is_a_sheet(path: &str) -> bool {
+    path.ends_with(diorama_tiles::SHEET_SUFFIX)
+}
+
+pub fn is_a_tiled_map(path: &str) -> bool {
+    diorama_assets::tiled::Kind::of_name(path) == Some(diorama_assets::tiled::Kind::Map)
+}
+
+pub fn can_be_a_sprite(path: &str) -> bool {
+    is_a_sheet(path) || kind_of(path) == Kind::Image
+}
+
+pub fn can_become_a_sheet(path: &str) -> bool {
+    kind_of(path) == Kind::Image || diorama_assets::tiled::Kind::of_name(path) == Some(diorama_assets::tiled::Kind::Tileset)
+}
+
+fn flat_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
+    let sprite = scene.get::<diorama_components::Sprite>(object).map(|_| icons::IMAGE_SQUARE);
+    let text = || scene.get::<diorama_components::Text>(object).map(|_| icons::TEXT_T);
+    sprite.or_else(text).or_else(|| scene.get::<diorama_components::Tilemap>(object).map(|_| icons::SQUARES_FOUR))
+}
+
+pub fn is_drawn_flat(scene: &Scene, object: Handle) -> bool {
+    flat_icon(scene, object).is_some()
 }
 
 pub fn object_icon(scene: &Scene, object: Handle) -> &'static str {
@@ -66,6 +125,11 @@ pub fn object_icon(scene: &Scene, object: Handle) -> &'static str {
         Some(LightKind::Spot) => icons::FLASHLIGHT,
         None if scene.get::<Camera>(object).is_some() => icons::VIDEO_CAMERA,
         None if scene.get::<Model>(object).is_some() => icons::CUBE,
+        None if scene.get::<diorama_components::Environment>(object).is_some() => icons::CLOUD_SUN,
+        None if scene.get::<diorama_components::Interior>(object).is_some() => icons::HOUSE,
+        None if let Some(icon) = level_icon(scene, object) => icon,
+        None if let Some(icon) = flat_icon(scene, object) => icon,
+        None if scene.get::<diorama_components::Zone>(object).is_some() => icons::SELECTION,
         None if scene.child_count(Some(object)) > 0 => icons::FOLDER_SIMPLE,
         None => icons::CIRCLE_DASHED,
     }

@@ -1,11 +1,19 @@
 //! Opens the editor's window.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use diorama_commands::{Result, refuse};
 use egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 
 use crate::{Editor, Launch, panics};
+
+/// An editor that loses its device sooner would only lose the next one too.
+const SHORTEST_LIFE: Duration = Duration::from_secs(20);
 
 /// Returns when the editor has been closed.
 pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
@@ -27,19 +35,36 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
     };
     options.wgpu_options.wgpu_setup = graphics_setup();
     let launch = Launch { user_folder: diorama_workspace::user_folder(), project, scene, runtime: None };
-    let has_started = std::cell::Cell::new(false);
+    let (aftermath, start) = (std::cell::OnceCell::new(), Instant::now());
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let graphics = creation.wgpu_render_state.clone().ok_or(diorama_render::NO_ADAPTER_ADVICE)?;
-        has_started.set(true);
         crate::system_font::add_when_found(creation.egui_ctx.clone());
-        Ok(Box::new(Editor::new(&creation.egui_ctx, graphics, launch)))
+        let editor = Editor::new(&creation.egui_ctx, graphics, launch);
+        aftermath.set(editor.aftermath()).ok();
+        Ok(Box::new(editor))
     });
-    let mut application = eframe::create_native("Diorama", options, create, &event_loop);
-    event_loop.run_app(&mut application).map_err(refuse)?;
-    match has_started.get() {
-        true => Ok(()),
-        false => Err(refuse(format!("cannot draw in a window. {}", diorama_render::NO_ADAPTER_ADVICE))),
+    // Painting the interface panics on a lost device.
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let mut application = eframe::create_native("Diorama", options, create, &event_loop);
+        event_loop.run_app(&mut application)
+    }));
+    match aftermath.get() {
+        Some((faults, project)) if faults.is_lost() => start_again(project.lock().ok().and_then(|it| it.clone()), start),
+        started => {
+            outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(refuse)?;
+            let failure = || refuse(format!("cannot draw in a window. {}", diorama_render::NO_ADAPTER_ADVICE));
+            started.map(drop).ok_or_else(failure)
+        }
     }
+}
+
+/// A window cannot move to a new device, so a new editor takes over, and recovers the edits from the journal.
+fn start_again(project: Option<PathBuf>, start: Instant) -> Result<()> {
+    let failure = || {
+        refuse("the graphics device was lost. No edit is lost with it: update the driver, and open the project again")
+    };
+    let program = std::env::current_exe().ok().filter(|_| start.elapsed() > SHORTEST_LIFE).ok_or_else(failure)?;
+    std::process::Command::new(program).args(project).spawn().map(drop).map_err(|_| failure())
 }
 
 /// Asks for a device with what the renderer needs.

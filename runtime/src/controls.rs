@@ -53,6 +53,8 @@ pub fn pass_on(event: &WindowEvent, input: &mut Input) {
                 input.tap(if up > 0.0 { "wheel_up" } else { "wheel_down" });
             }
         }
+        WindowEvent::CursorMoved { position, .. } => input.point_at([position.x as f32, position.y as f32]),
+        WindowEvent::Resized(size) => input.resize([size.width, size.height]),
         WindowEvent::Focused(false) => input.release_keys(),
         _ => {}
     }

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use diorama_game::{Game, Recording};
 use diorama_project::{FileError, read_text, write_atomically};
-use diorama_render::{Gpu, View, render_png};
+use diorama_render::{Gpu, Quality, Studio, encode_png};
 use diorama_scene::json;
 
 use crate::{error::Error, report_problems};
@@ -16,6 +16,7 @@ pub fn play(
     steps: u64,
     dump: Option<&Path>,
     screenshot: Option<&Path>,
+    quality: Quality,
 ) -> Result<(), Error> {
     (0..steps).for_each(|_| game.step());
     report_problems(game);
@@ -23,9 +24,11 @@ pub fn play(
         save(path, json::to_text(&game.dump()).as_bytes())?;
     }
     if let Some(path) = screenshot {
-        let [width, height] = SCREENSHOT_SIZE;
-        let view = View::of_scene(game.scene(), game.assets(), width as f32 / height as f32);
-        save(path, &render_png(&Gpu::headless()?, game.scene(), game.assets(), &view, width, height)?)?;
+        let picture = Studio::new(Gpu::headless()?).picture(SCREENSHOT_SIZE, quality, |renderer, target| {
+            game.show_still_to(renderer, SCREENSHOT_SIZE);
+            renderer.render_game(target);
+        });
+        save(path, &encode_png(&picture?)?)?;
         report_problems(game);
     }
     Ok(())

@@ -82,7 +82,8 @@ fn run(arguments: Arguments) -> Result<(), Error> {
     let outcome = match arguments.headless {
         true => {
             let steps = arguments.steps.unwrap_or_default();
-            headless::play(&mut game, steps, arguments.dump.as_deref(), arguments.screenshot.as_deref())
+            let (dump, screenshot) = (arguments.dump.as_deref(), arguments.screenshot.as_deref());
+            headless::play(&mut game, steps, dump, screenshot, manifest.window.quality)
         }
         false => window::play(&mut game, manifest, save_file.as_mut()),
     };

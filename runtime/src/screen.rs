@@ -1,16 +1,17 @@
 //! Draws the game on a window's surface.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use diorama_assets::Assets;
-use diorama_render::{Gpu, GpuError, Overlays, Presenter, Renderer, Target, View, active_camera};
-use diorama_scene::Scene;
+use diorama_game::Game;
+use diorama_project::WindowSettings;
+use diorama_render::{Faults, Gpu, GpuError, Presenter, Renderer, Target, samples_for};
 use wgpu::CurrentSurfaceTexture;
 use winit::{dpi::PhysicalSize, event_loop::OwnedDisplayHandle, window::Window};
 
 use crate::error::Error;
 
-const SAMPLES: u32 = 4;
+/// A device that is lost this often with no frame between is given up.
+const MOST_LOSSES: u32 = 3;
 
 pub struct Screen {
     window: Arc<Window>,
@@ -20,13 +21,11 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     gpu: Gpu,
     renderer: Renderer,
-    has_vsync: bool,
+    settings: WindowSettings,
     /// `None` until the surface is configured, and whenever it has to be again.
     output: Option<Output>,
-    /// The view of a scene that has no camera, with the aspect that it is for. It stays put as objects move.
-    framing: Option<(f32, View)>,
-    /// The first error that the device reported.
-    failure: Arc<OnceLock<String>>,
+    faults: Faults,
+    losses: u32,
 }
 
 struct Output {
@@ -35,35 +34,21 @@ struct Output {
 }
 
 impl Screen {
-    pub fn new(window: Window, display: OwnedDisplayHandle, has_vsync: bool) -> Result<Screen, Error> {
+    pub fn new(window: Window, display: OwnedDisplayHandle, settings: WindowSettings) -> Result<Screen, Error> {
         let window = Arc::new(window);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
             Box::new(display),
         ));
         // With no driver at all, this is the first thing to fail.
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+        let (gpu, renderer, faults) = open_device(&instance, &surface, &settings)?;
+        let window_size = window.inner_size();
+        Ok(Screen { window_size, window, instance, surface, gpu, renderer, settings, output: None, faults, losses: 0 })
+    }
 
-        let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
-        gpu.device
-            .on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
-        gpu.device.set_device_lost_callback(move |_, cause| {
-            drop(on_loss.set(format!("the device was lost ({cause})")))
-        });
-        let renderer = Renderer::new(&gpu.device, &gpu.queue);
-        Ok(Screen {
-            window_size: window.inner_size(),
-            window,
-            instance,
-            surface,
-            gpu,
-            renderer,
-            has_vsync,
-            output: None,
-            framing: None,
-            failure,
-        })
+    /// Whether the picture changes even while the scene does not.
+    pub fn is_animated(&self) -> bool {
+        self.renderer.is_animated()
     }
 
     /// The size to draw at, or `None` while the window has no area, as when it is minimised.
@@ -83,7 +68,28 @@ impl Screen {
     }
 
     /// Returns false if the frame could not be shown this time.
-    pub fn draw(&mut self, scene: &Scene, assets: &Assets) -> Result<bool, Error> {
+    pub fn draw(&mut self, game: &mut Game) -> Result<bool, Error> {
+        if let Some(outcome) = self.faults.clone().unless_lost(|| self.draw_frame(game)) {
+            self.losses = if matches!(outcome, Ok(true)) { 0 } else { self.losses };
+            return outcome;
+        }
+        self.losses += 1;
+        if self.losses > MOST_LOSSES {
+            return Err(Error::Drawing("the graphics device keeps being lost".into()));
+        }
+        self.output = None;
+        self.renew_surface()?;
+        (self.gpu, self.renderer, self.faults) = open_device(&self.instance, &self.surface, &self.settings)?;
+        Ok(false)
+    }
+
+    fn renew_surface(&mut self) -> Result<(), Error> {
+        let surface = self.instance.create_surface(self.window.clone());
+        self.surface = surface.map_err(|error| Error::Drawing(error.to_string()))?;
+        Ok(())
+    }
+
+    fn draw_frame(&mut self, game: &mut Game) -> Result<bool, Error> {
         let Some(size) = self.size() else { return Ok(false) };
         let output = match self.output.take().filter(|it| [it.target.width(), it.target.height()] == size) {
             Some(output) => output,
@@ -95,41 +101,44 @@ impl Screen {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, true),
             CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, false),
             CurrentSurfaceTexture::Lost => {
-                let surface = self.instance.create_surface(self.window.clone());
-                self.surface = surface.map_err(|error| Error::Drawing(error.to_string()))?;
+                self.renew_surface()?;
                 (None, false)
             }
         };
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
-            let view = self.view(scene, assets, output.target.aspect());
-            self.renderer.sync(scene, assets);
-            self.renderer.render(&output.target, &view, &Overlays::default());
+            game.show_to(&mut self.renderer, size);
+            self.renderer.render_game(&output.target);
             let surface = frame.texture.create_view(&Default::default());
             output.presenter.present(&self.gpu.device, &self.gpu.queue, &output.target, &surface);
             self.window.pre_present_notify();
             frame.present();
         }
         self.output = Some(output).filter(|_| is_configured);
-        self.failure.get().map_or(Ok(is_shown), |cause| Err(Error::Drawing(cause.trim().into())))
+        self.faults.take_error().map_or(Ok(is_shown), |cause| Err(Error::Drawing(cause)))
     }
 
     fn configure(&self, [width, height]: [u32; 2]) -> Result<Output, Error> {
         let mut configuration = (self.surface.get_default_config(&self.gpu.adapter, width, height))
             .ok_or_else(|| Error::Drawing("the graphics adapter does not support it".into()))?;
         configuration.present_mode =
-            if self.has_vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+            if self.settings.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         self.surface.configure(&self.gpu.device, &configuration);
         Ok(Output {
-            target: Target::new(&self.gpu.device, width, height, SAMPLES),
+            target: Target::new(&self.gpu.device, width, height, samples_for(self.settings.quality)),
             presenter: Presenter::new(&self.gpu.device, configuration.format),
         })
     }
+}
 
-    fn view(&mut self, scene: &Scene, assets: &Assets, aspect: f32) -> View {
-        active_camera(scene).and_then(|camera| View::of_camera(scene, camera)).unwrap_or_else(|| {
-            self.framing.take_if(|(framed_for, _)| *framed_for != aspect);
-            self.framing.get_or_insert_with(|| (aspect, View::of_scene(scene, assets, aspect))).1
-        })
-    }
+fn open_device(
+    instance: &wgpu::Instance,
+    surface: &wgpu::Surface,
+    settings: &WindowSettings,
+) -> Result<(Gpu, Renderer, Faults), GpuError> {
+    let (gpu, faults) = (Gpu::new(instance, Some(surface))?, Faults::default());
+    faults.watch(&gpu.device);
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+    renderer.set_quality(settings.quality);
+    Ok((gpu, renderer, faults))
 }

@@ -70,8 +70,9 @@ impl Player<'_> {
         let attributes = Window::default_attributes().with_title(&self.manifest.name).with_inner_size(size);
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::NoDisplay(error.to_string()))?;
+        self.game.input_mut().resize(window.inner_size().into());
         self.screen =
-            Some(Screen::new(window, event_loop.owned_display_handle(), self.manifest.window.vsync)?);
+            Some(Screen::new(window, event_loop.owned_display_handle(), self.manifest.window)?);
         // The first frame loads models and compiles shaders, and the game should not run on unseen meanwhile.
         self.draw()?;
         self.last_advance = Instant::now();
@@ -81,8 +82,7 @@ impl Player<'_> {
     fn draw(&mut self) -> Result<(), Error> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        let assets = self.game.assets().clone();
-        let is_final = self.game.present(|scene| screen.draw(scene, &assets))? && !self.game.is_gliding();
+        let is_final = screen.draw(self.game)? && !self.game.is_gliding() && !screen.is_animated();
         self.drawn = if is_final { self.game.scene().cursor() } else { ChangeCursor::default() };
         if let (true, Some(rate)) =
             (self.frame_rate.count(elapsed) && self.manifest.window.show_fps, self.frame_rate.per_second)

@@ -3,10 +3,12 @@
 mod assets;
 mod drawing;
 mod figure;
+mod flat;
 mod godot;
 mod grid;
 mod interface;
 mod journal;
+mod level;
 mod live;
 mod merge;
 mod moving;
@@ -32,9 +34,13 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("prefab", prefab::measure),
     ("assets", assets::measure),
     ("playing", playing::measure),
+    ("flat", flat::measure),
     ("interface", interface::measure),
     ("live", live::measure),
     ("terminal", terminal::measure),
+    ("brushes", level::brushes),
+    ("terrain", level::terrain),
+    ("scatter", level::scatter),
 ];
 
 fn main() -> ExitCode {

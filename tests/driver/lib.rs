@@ -23,20 +23,20 @@ const FRAMES_TO_SETTLE: usize = 3;
 pub struct Gui {
     pub harness: Harness<'static, Editor>,
     pointer: Pos2,
+    device: wgpu::Device,
 }
 
 impl Gui {
     pub fn start(launch: Launch, size: Vec2) -> Gui {
         let builder =
             Harness::builder().with_size(size).with_step_dt(0.1).wgpu_setup(diorama_editor::graphics_setup());
+        let mut device = None;
         let harness = builder.build_eframe(|creation| {
-            Editor::new(
-                &creation.egui_ctx,
-                creation.wgpu_render_state.clone().expect("a graphics adapter"),
-                launch,
-            )
+            let graphics = creation.wgpu_render_state.clone().expect("a graphics adapter");
+            device = Some(graphics.device.clone());
+            Editor::new(&creation.egui_ctx, graphics, launch)
         });
-        let mut gui = Gui { harness, pointer: Pos2::ZERO };
+        let mut gui = Gui { harness, pointer: Pos2::ZERO, device: device.expect("the editor has started") };
         gui.wait_for_loading();
         gui
     }
@@ -49,6 +49,13 @@ impl Gui {
             runtime: None,
         };
         Gui::start(launch, Vec2::new(1280.0, 800.0))
+    }
+
+    /// As a driver's reset would.
+    pub fn lose_device(&mut self) {
+        self.device.destroy();
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+        self.harness.step();
     }
 
     pub fn editor(&self) -> &Editor {

@@ -11,7 +11,7 @@ use crate::support::{Run, repository};
 const LAYERS: [(&str, &[&str]); 6] = [
     ("Core", &["diagnostics", "scene"]),
     ("Data", &["assets", "camera", "canvas", "draw", "tiles", "components", "config", "geometry", "project", "shapes"]),
-    ("Systems", &["audio", "display", "navigation", "physics", "render", "script"]),
+    ("Systems", &["animation", "particles", "audio", "display", "navigation", "physics", "render", "script"]),
     ("Play", &["game", "runtime"]),
     ("Authoring", &["commands", "export", "files", "import", "merge", "modelling", "terminal", "workspace"]),
     ("Programs", &["editor", "tests"]),

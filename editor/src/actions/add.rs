@@ -1,4 +1,4 @@
-use diorama_components::PlayerView;
+use diorama_components::{Interior, PlayerView};
 use diorama_geometry::Aabb;
 use diorama_workspace::commands::{object, player};
 use glam::{DVec3, Quat, Vec3};
@@ -47,6 +47,7 @@ pub fn menu() -> Menu {
         shape("cylinder", "Add cylinder", icons::CYLINDER),
         shape("cone", "Add cone", icons::TRIANGLE),
         shape("capsule", "Add capsule", icons::PILL),
+        flat::objects(),
         Separator,
         light("directional", "Add sun", icons::SUN, [-50.0, 30.0, 0.0]),
         light("point", "Add point light", icons::LIGHTBULB, [0.0; 3]),
@@ -56,6 +57,14 @@ pub fn menu() -> Menu {
             let pose =
                 json!({ "position": view.eye(), "rotation": Quat::from_affine3a(&view.world_from_view) });
             run_create(cx, json!({ "Camera": {}, "Transform": pose }));
+        })
+        .when(has_scene),
+        action("add_environment", "Add sky, fog and effects", icons::CLOUD_SUN, |cx| {
+            run_create(cx, json!({ "Environment": {}, "Effects": {} }));
+        })
+        .when(has_scene),
+        action("add_interior", "Add interior", icons::HOUSE, |cx| {
+            create(cx, Aabb::from_center_size(Vec3::ZERO, Interior::default().size), json!({ "Interior": {} }));
         })
         .when(has_scene),
         Separator,
@@ -79,12 +88,12 @@ fn resting_place(cx: &mut Context<'_>, bounds: Aabb) -> DVec3 {
     home_from_world.transform_point3(snapping.rest(bounds, Vec3::Y, surface).0)
 }
 
-fn create(cx: &mut Context<'_>, bounds: Aabb, mut components: Value) {
+pub(super) fn create(cx: &mut Context<'_>, bounds: Aabb, mut components: Value) {
     components["Transform"]["position"] = json!(resting_place(cx, bounds));
     run_create(cx, components);
 }
 
-fn run_create(cx: &mut Context<'_>, components: Value) {
+pub(super) fn run_create(cx: &mut Context<'_>, components: Value) {
     let components = components.as_object().cloned().unwrap_or_default();
     let parent = cx.default_parent();
     cx.run_then(object::Create { components, parent, ..Default::default() }, Then::Select);

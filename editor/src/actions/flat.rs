@@ -77,7 +77,7 @@ pub fn objects() -> Menu {
         object("add_sprite", "Add sprite", icons::IMAGE_SQUARE, "Sprite"),
         object("add_text", "Add text", icons::TEXT_T, "Text"),
         object("add_zone", "Add zone", icons::SELECTION, "Zone"),
-        action("add_tilemap", "Add tilemap", icons::SQUARES_FOUR, |cx| {
+        action("add_tilemap", "Add tilemap", icons::STACK_PLUS, |cx| {
             let tileset = cx.view.tiles.sheet.as_ref().map(|sheet| sheet.as_str().to_owned());
             cx.run_then(tile::NewMap { tileset, name: None, parent: cx.default_parent() }, Then::Select);
             cx.view.set_flat(true);

@@ -5,6 +5,8 @@ mod add;
 mod arrange;
 mod edit;
 mod file;
+mod flat;
+mod level;
 mod play;
 mod select;
 mod tools;
@@ -58,6 +60,7 @@ pub static MENUS: LazyLock<Vec<Menu>> = LazyLock::new(|| {
         select::menu,
         add::menu,
         arrange::menu,
+        level::menu,
         tools::menu,
         view::menu,
         play::menu,

@@ -23,6 +23,7 @@ pub fn menu() -> Menu {
             true)
         .keys("5")
         .checked(|cx| cx.view.editor_view().is_orthographic()),
+        flat::view(),
         sides(),
         bookmarks(),
         Separator,
@@ -146,6 +147,7 @@ fn overlays() -> Menu {
         switch("grid", "Grid", "", |tools| &mut tools.shows_grid),
         switch("guides", "Axis guides", "", |tools| &mut tools.shows_guides),
         switch("markers", "Markers", "", |tools| &mut tools.shows_markers),
+        switch("statistics", "Statistics", "", |tools| &mut tools.shows_statistics),
         switch("camera_preview", "Preview of the selected camera", "", |tools| &mut tools
             .previews_selected_camera),
         Separator,

@@ -15,6 +15,8 @@ const WRITTEN: &[(&str, &str)] = &[
     ("asset.move", "assets/door.glb assets/doors/oak.glb"),
     ("asset.new_folder", "assets/doors"),
     ("asset.new_material", "assets/brass.material.json --preset brass"),
+    ("asset.new_particles", "assets/embers.particles.json --like builtin:sparks"),
+    ("asset.new_states", "assets/hero.states.json --like /Hero"),
     ("asset.place", "assets/door.glb --position 0,0,4"),
     ("asset.apply", "/Level/Crate assets/wood.png"),
     ("asset.export", "level.glb"),
@@ -50,6 +52,7 @@ const WRITTEN: &[(&str, &str)] = &[
         "history.transaction",
         r#"'[{"method":"object.create"},{"method":"object.create"}]' --label "Make two""#,
     ),
+    ("link.create", "/Plate /Door action=play_clip name=open"),
     ("object.array", "/Level/Post --count 8 --offset 2,0,0"),
     ("object.create", "Crate Model.source=builtin:cube Transform.position=0,2,0"),
     ("object.list", "--component Light"),
@@ -66,6 +69,10 @@ const WRITTEN: &[(&str, &str)] = &[
     ("tile.get", "/Tiles 0,0 --to 3,3"),
     ("tile.new_map", "--tileset assets/tiles.sheet.json"),
     ("tile.paint", "/Tiles 0,8 --to 30,10 --shape rectangle --tiles 5"),
+    ("timeline.key", "/Door 1.5 Transform.position 0,3,0"),
+    ("timeline.move", r#"/Door '[{"track":"Transform.position","time":1.5}]' --by 0.5"#),
+    ("timeline.new", "/Door assets/open.clip.json"),
+    ("timeline.remove", r#"/Door '[{"track":"Transform.position"}]'"#),
     ("view.render", "view.png --eye 6,4,8"),
 ];
 

@@ -82,6 +82,10 @@ impl<'a, 'b> Form<'a, 'b> {
     /// The member `key` of `parent`.
     fn field(&mut self, ui: &mut Ui, key: &str, label: &str, field: &Field, parent: Cursor<'_>) {
         let cursor = parent.member(key);
+        // One that has been changed stays, so that it can be found and reset.
+        if !field.applies_in(parent.value) && edit::is_same(cursor.value, cursor.default) {
+            return;
+        }
         self.path.push(key.to_owned());
         let row = PropertyRow {
             label,
@@ -109,4 +113,11 @@ impl<'a, 'b> Form<'a, 'b> {
         });
         self.path.pop();
     }
+}
+
+/// A field that names a file, outside any form. Gives the new choice, which may be none.
+pub fn pick_file(ui: &mut Ui, cx: &Context<'_>, name: &str, current: Option<&str>, takes: fn(&str) -> bool) -> Option<Option<String>> {
+    let (field, value) = (Field::of::<Option<diorama_scene::AssetRef>>(name), Value::from(current));
+    let cursor = Cursor { value: &value, common: &value, default: &Value::Null };
+    references::asset(ui, cx, name, &field, cursor, Some(takes)).map(|chosen| chosen.as_str().map(str::to_owned))
 }

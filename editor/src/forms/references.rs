@@ -1,6 +1,6 @@
 //! Fields that name a file or an object: chosen from a list, or dropped on them.
 
-use diorama_assets::BUILTIN_MODELS;
+use diorama_assets::{BUILTIN_MODELS, material_presets};
 use diorama_project::display_name;
 use diorama_scene::{Field, ObjectPath};
 use egui::{Response, ScrollArea, StrokeKind, Ui};
@@ -78,7 +78,10 @@ pub(super) fn asset(
         cursor.default.as_str().is_some_and(|default| kind_of(default) == diorama_files::Kind::Model);
     let fits =
         |path: &str| if takes_models { kind_of(path) == diorama_files::Kind::Model } else { is_a_look(path) };
-    let fits = |path: &str| takes_file.map_or_else(|| fits(path), |takes| takes(path));
+    let fits = |path: &str| match &field.suffixes[..] {
+        [] => takes_file.map_or_else(|| fits(path), |takes| takes(path)),
+        suffixes => suffixes.iter().any(|suffix| path.to_lowercase().ends_with(suffix)),
+    };
     let current = match path {
         _ if cursor.is_mixed() => ("", "—".to_owned()),
         "" => ("", tr!("None")),
@@ -87,7 +90,7 @@ pub(super) fn asset(
     let mut chosen = None;
     let response = dropdown(ui, name, (current.0, &current.1), |ui| {
         chosen = picker(ui, field.nullable, |words| {
-            let paths = BUILTIN_MODELS.into_iter().chain(cx.files.paths());
+            let paths = BUILTIN_MODELS.into_iter().chain(cx.files.paths()).chain(material_presets().keys().map(String::as_str));
             let found = paths.filter(|path| fits(path) && path.to_lowercase().contains(words)).take(LISTED);
             let choice = |path: &str| Choice {
                 icon: file_icon(path),

@@ -10,6 +10,7 @@ mod inspector;
 mod navigation;
 mod outliner;
 mod settings;
+mod sheets;
 mod terminal;
 
 pub use dock::{Dock, LayoutChange};
@@ -52,5 +53,7 @@ pub const PANELS: &[PanelKind] = &[
     panel::<terminal::Terminals>("terminal", "Terminal", icons::TERMINAL_WINDOW, "assets"),
     panel::<conflicts::Conflicts>("conflicts", "Conflicts", icons::GIT_MERGE, "assets"),
     panel::<changes::Changes>("changes", "Changes", icons::GIT_DIFF, "assets"),
+    panel::<sheets::Palette>("tiles", "Tiles", icons::SQUARES_FOUR, "assets"),
+    panel::<sheets::SheetEditor>("sheet", "Sheet", icons::GRID_NINE, "viewport"),
     panel::<settings::Settings>("settings", "Settings", icons::GEAR, "viewport"),
 ];

@@ -40,6 +40,11 @@ pub fn use_file(cx: &mut Context<'_>, path: &str) {
         Kind::Other if path.ends_with(diorama_project::REPLAY_SUFFIX) => {
             cx.run(diorama_workspace::commands::recording::Open { path: path.into() });
         }
+        Kind::Other if crate::kinds::is_a_sheet(path) => {
+            cx.view.edited_sheet = Some(path.into());
+            return cx.request(Request::Layout(LayoutChange::Show("sheet")));
+        }
+        Kind::Other if crate::kinds::is_a_tiled_map(path) => cx.view.tool = Tool::Stamp(path.to_owned()),
         Kind::Model => cx.view.tool = Tool::Stamp(path.to_owned()),
         Kind::Scene | Kind::Prefab => cx.run(scene::Open { path: path.to_owned() }),
         Kind::Image | Kind::Material => return go_to(cx, Some(path), None),

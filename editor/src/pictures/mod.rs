@@ -1,12 +1,14 @@
 //! The renderer's pictures as textures of the interface. Each is drawn again only when it would differ.
 
+pub mod frames;
 mod previews;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use diorama_assets::Assets;
+use diorama_game::Game;
 use diorama_project::Project;
-use diorama_render::{Grid, Line, Overlays, RenderError, Renderer, Shading, Target, View};
+use diorama_render::{Grid, Line, Overlays, Quality, RenderError, Renderer, Shading, Shot, Stats, Target, View, samples_for};
 use diorama_scene::{ChangeCursor, Handle, Scene};
 use diorama_workspace::Workspace;
 use egui::{Id, TextureId};
@@ -24,7 +26,14 @@ pub struct Pictures {
     pub renderer: Renderer,
     pub previews: Previews,
     graphics: RenderState,
-    samples: u32,
+    quality: Quality,
+    is_holding_probes: bool,
+    /// While statistics are shown, those of the active pane's latest picture, with the GPU's time for each pass.
+    pub costs: Option<(Stats, Vec<(&'static str, Duration)>)>,
+    /// What syncing has uploaded since that picture.
+    uploaded: usize,
+    /// The window that the running game was last synced for.
+    game_size: [u32; 2],
     pictures: FxHashMap<Id, Picture>,
     /// The scene's, the assets' and the hidden objects' revisions.
     synced: (ChangeCursor, [u64; 3]),
@@ -45,7 +54,8 @@ struct Picture {
 #[derive(PartialEq)]
 struct Shows {
     synced: (ChangeCursor, [u64; 3]),
-    view: View,
+    shot: Shot,
+    settings: (Quality, bool, bool),
     selection: Option<(u64, [f32; 4])>,
     look: (Shading, Option<[[f32; 4]; 2]>, Option<Grid>),
     marks: Vec<(Handle, [f32; 4])>,
@@ -63,11 +73,14 @@ impl Pictures {
         let mut renderer = Renderer::new(&graphics.device, &graphics.queue);
         renderer.load_in_background();
         Pictures {
+            previews: Previews::new(graphics, renderer.sibling()),
             renderer,
-            previews: Previews::new(graphics),
             graphics: graphics.clone(),
-            // Without a GPU, four samples would cost most of the frame rate.
-            samples: if graphics.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 4 },
+            quality: Quality::High,
+            is_holding_probes: false,
+            costs: None,
+            uploaded: 0,
+            game_size: [1, 1],
             pictures: FxHashMap::default(),
             synced: Default::default(),
             selection_revision: 0,
@@ -76,8 +89,35 @@ impl Pictures {
         }
     }
 
+    /// Before a frame's sync.
+    pub fn configure(&mut self, quality: Quality, holds_probes: bool, shows_statistics: bool) {
+        (self.quality, self.is_holding_probes) = (quality, holds_probes);
+        self.renderer.set_quality(quality);
+        self.renderer.hold_probes(holds_probes);
+        self.renderer.measure_passes(shows_statistics);
+        self.costs = shows_statistics.then(|| self.costs.take().unwrap_or_default());
+    }
+
+    /// For [`Pictures::draw_game`]. A game with no camera is seen as the editor last saw it.
+    pub fn sync_game(&mut self, game: &mut Game, view: &ViewState, pixels_per_point: f32) {
+        let size = view.pane_rect.size() * pixels_per_point;
+        self.game_size = [size.x, size.y].map(|side| (side.round() as u32).clamp(1, self.max_side()));
+        self.renderer.frame_game_with(view.editor_view(), self.game_size.into());
+        match view.is_paused {
+            true => game.show_still_to(&mut self.renderer, self.game_size),
+            false => game.show_to(&mut self.renderer, self.game_size),
+        }
+        self.note_sync(game.scene(), game.assets(), view);
+    }
+
     pub fn sync(&mut self, scene: &Scene, assets: &Assets, view: &ViewState) {
         self.renderer.sync(scene, assets);
+        self.note_sync(scene, assets, view);
+    }
+
+    fn note_sync(&mut self, scene: &Scene, assets: &Assets, view: &ViewState) {
+        let stats = self.renderer.stats();
+        self.uploaded += stats.instance_bytes_uploaded + stats.asset_bytes_uploaded;
         if view.visibility_revision != self.synced.1[2] {
             self.renderer.set_hidden(view.concealed.iter().copied());
         }
@@ -86,41 +126,73 @@ impl Pictures {
             (view.selection.revision(), view.scene.cameras[0].view());
     }
 
-    /// The scene as a texture of `size` pixels. `id` names the picture from frame to frame.
-    pub fn draw(&mut self, id: Id, size: [u32; 2], view: &View, overlays: &Overlays<'_>) -> TextureId {
-        let RenderState { device, renderer: textures, .. } = &self.graphics;
-        let size = size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
-        let new_target = || Target::new(device, size[0], size[1], self.samples);
+    fn max_side(&self) -> u32 {
+        self.graphics.device.limits().max_texture_dimension_2d
+    }
+
+    /// Makes sure of a target of `size` pixels. `id` names the picture from frame to frame.
+    fn prepare(&mut self, id: Id, size: [u32; 2]) {
+        let size = size.map(|side| side.clamp(1, self.max_side()));
+        let RenderState { device, adapter, renderer: textures, .. } = &self.graphics;
+        // Without a GPU, four samples would cost most of the frame rate.
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let samples = if is_software { 1 } else { samples_for(self.quality) };
+        let new_target = || Target::new(device, size[0], size[1], samples);
         let filter = wgpu::FilterMode::Linear;
         let picture = self.pictures.entry(id).or_insert_with(|| {
             let target = new_target();
             let texture = textures.write().register_native_texture(device, target.color_view(), filter);
             Picture { target, texture, shows: None, is_used: true }
         });
-        if [picture.target.width(), picture.target.height()] != size {
+        if ([picture.target.width(), picture.target.height()], picture.target.samples()) != (size, samples) {
             (picture.target, picture.shows) = (new_target(), None);
             let color = picture.target.color_view();
             textures.write().update_egui_texture_from_wgpu_texture(device, color, filter, picture.texture);
         }
+        picture.is_used = true;
+    }
+
+    fn note_costs(&mut self) {
+        let instance_bytes_uploaded = std::mem::take(&mut self.uploaded);
+        if let Some(costs) = &mut self.costs {
+            let stats = Stats { instance_bytes_uploaded, asset_bytes_uploaded: 0, ..self.renderer.stats() };
+            *costs = (stats, self.renderer.pass_times());
+        }
+    }
+
+    /// The running game as it is shown alone. While its pane is being resized, it is a frame behind.
+    pub fn draw_game(&mut self, id: Id) -> TextureId {
+        self.prepare(id, self.game_size);
+        self.renderer.render_game(&self.pictures[&id].target);
+        self.note_costs();
+        self.pictures[&id].texture
+    }
+
+    /// The scene as a texture of `size` pixels.
+    pub fn draw(&mut self, id: Id, size: [u32; 2], shot: &Shot, overlays: &Overlays<'_>, is_counted: bool) -> TextureId {
+        self.prepare(id, size);
         let ghosts =
             overlays.ghosts.iter().map(|it| (std::sync::Arc::as_ptr(&it.model).addr(), it.world_from_model));
         let selection =
             (self.selection_revision + overlays.selection.len() as u64 * (1 << 32), overlays.selection_color);
         let shows = Some(Shows {
             synced: self.synced,
-            view: *view,
+            shot: shot.clone(),
+            settings: (self.quality, self.is_holding_probes, self.costs.is_some()),
             selection: (!overlays.selection.is_empty()).then_some(selection),
             look: (overlays.shading, overlays.background, overlays.grid),
             marks: overlays.marks.to_vec(),
             ghosts: ghosts.collect(),
             lines: overlays.lines.to_vec(),
         });
-        if shows != picture.shows {
-            self.renderer.render(&picture.target, view, overlays);
+        if let Some(picture) = self.pictures.get_mut(&id).filter(|picture| picture.shows != shows) {
+            self.renderer.render_shot(&picture.target, shot, overlays);
             picture.shows = shows;
+            if is_counted {
+                self.note_costs();
+            }
         }
-        picture.is_used = true;
-        picture.texture
+        self.pictures[&id].texture
     }
 
     /// Frees the pictures that this frame did not show, and starts on the previews that it asked for.

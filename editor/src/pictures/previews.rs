@@ -48,7 +48,7 @@ struct Thumbnail {
 
 pub struct Previews {
     graphics: RenderState,
-    renderer: Arc<Mutex<Option<Renderer>>>,
+    renderer: Arc<Mutex<Renderer>>,
     thumbnails: FxHashMap<String, Thumbnail>,
     wanted: Vec<String>,
     making: Option<Pending<Vec<Made>>>,
@@ -57,11 +57,11 @@ pub struct Previews {
 }
 
 impl Previews {
-    pub(super) fn new(graphics: &RenderState) -> Previews {
+    pub(super) fn new(graphics: &RenderState, renderer: Renderer) -> Previews {
         let (graphics, thumbnails) = (graphics.clone(), FxHashMap::default());
         Previews {
             graphics,
-            renderer: Arc::default(),
+            renderer: Arc::new(Mutex::new(renderer)),
             thumbnails,
             wanted: Vec::new(),
             making: None,
@@ -71,7 +71,7 @@ impl Previews {
 
     /// `None` until it is ready, and for what has no picture.
     pub fn thumbnail(&mut self, path: &str) -> Option<SizedTexture> {
-        let has_picture = can_be_placed(path) || is_a_look(path);
+        let has_picture = can_be_placed(path) && !diorama_import::quake::is_map(path) || is_a_look(path);
         if has_picture && !self.thumbnails.contains_key(path) {
             self.wanted.push(path.to_owned());
         }
@@ -164,7 +164,7 @@ fn stamp(root: &Path, path: &str) -> u64 {
 
 struct Studio {
     graphics: RenderState,
-    renderer: Arc<Mutex<Option<Renderer>>>,
+    renderer: Arc<Mutex<Renderer>>,
     assets: Arc<Assets>,
     root: PathBuf,
     cache: PathBuf,
@@ -217,11 +217,11 @@ impl Studio {
 
         let RenderState { device, queue, .. } = &self.graphics;
         let mut renderer = self.renderer.lock().ok()?;
-        let renderer = renderer.get_or_insert_with(|| Renderer::new(device, queue));
         renderer.sync(&scene, &self.assets);
         let target = Target::new(device, SIDE, SIDE, 4);
         let overlays = Overlays { background: Some(BACKGROUND), ..Overlays::default() };
-        renderer.render(&target, &View::framing(renderer.scene_bounds(), 1.0), &overlays);
+        let view = View::framing(renderer.scene_bounds(), 1.0);
+        renderer.render(&target, &view, &overlays);
         target.read_pixels(device, queue).ok()
     }
 }

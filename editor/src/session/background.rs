@@ -32,7 +32,7 @@ pub struct Background {
 }
 
 impl Session {
-    fn start_job<T: Send + 'static>(
+    pub(super) fn start_job<T: Send + 'static>(
         &mut self,
         job: Job,
         work: diorama_workspace::Job<T>,
@@ -68,7 +68,7 @@ impl Session {
     }
 
     /// One file dialog is open at a time.
-    fn choose(&mut self, open: impl FnOnce(&egui::Context) -> Picking, then: Chosen) {
+    pub(super) fn choose(&mut self, open: impl FnOnce(&egui::Context) -> Picking, then: Chosen) {
         if self.background.choosing.is_none() {
             (self.background.choosing, self.background.chosen) = (Some(open(&self.egui)), Some(then));
         }
@@ -76,6 +76,7 @@ impl Session {
 
     pub(super) fn choose_imports(&mut self) {
         let extensions = [formats::MODEL_EXTENSIONS, formats::IMAGE_EXTENSIONS].concat();
+        let extensions = [&extensions[..], &diorama_import::FLAT_EXTENSIONS, &[diorama_import::quake::EXTENSION]].concat();
         let open = |egui: &egui::Context| {
             desktop::pick_files(egui, &tr!("Import"), (&tr!("Models and images"), &extensions))
         };
@@ -91,6 +92,8 @@ impl Session {
                 session.view.errand = Some(Errand::ShowAsset(first.path.clone()));
                 session.dock.change(LayoutChange::Show("assets"));
             }
+            let updated = session.workspace.update_imported_maps(all.imported.iter().map(|it| &it.path));
+            session.report(updated);
             let count: usize = all.imported.iter().map(|imported| imported.copied.len()).sum();
             session.status.last_action = tr!("Imported {count} files", count = count);
         });
@@ -99,9 +102,10 @@ impl Session {
 
     pub(super) fn export(&mut self, out: PathBuf) -> Result<()> {
         self.workspace.commit_step()?;
-        let work = output::Export { out, start_scene: None, runtime: self.runtime.clone() }
-            .job(&mut self.workspace)?;
-        self.start_job(Job { title: tr!("Exporting"), progress: None }, work, |session, game| {
+        let (export, progress) =
+            (output::Export { out, start_scene: None, runtime: self.runtime.clone() }, Progress::default());
+        let work = export.job(&mut self.workspace, progress.clone())?;
+        self.start_job(Job { title: tr!("Exporting"), progress: Some(progress) }, work, |session, game| {
             session.dialog = Some(Box::new(dialogs::Exported(game)));
         });
         Ok(())

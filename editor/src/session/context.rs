@@ -41,6 +41,8 @@ pub struct Status {
     /// Why the scene that should have opened did not.
     pub unopened: Option<String>,
     pub offers_git: bool,
+    /// False during the project's first frame.
+    pub has_been_shown: bool,
     /// `project.json` as it is on disk.
     pub project_text: String,
     /// About the file that the assets panel has selected.

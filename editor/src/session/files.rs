@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use diorama_assets::paths::name_of;
 use diorama_commands::{Command, Result};
-use diorama_files::Use;
+use diorama_files::{Listing, Usage, Use};
 use diorama_workspace::{
     Call,
     commands::{asset_settings, files, references},
@@ -13,6 +13,7 @@ use diorama_workspace::{
 use super::{Request, Session, Then, context::AssetFacts};
 use crate::{
     dialogs::{FileList, Listed},
+    jobs::Job,
     language::tr,
 };
 
@@ -56,60 +57,61 @@ impl Session {
         }
     }
 
-    fn users(&mut self, paths: &[String]) -> Result<Vec<Listed>> {
-        let mut uses = Vec::new();
-        for path in paths {
-            uses.extend(references::Users { path: path.clone() }.run(&mut self.workspace)?.users);
+    /// The project is read on another thread, and the answer shows when that is done.
+    pub(super) fn answer(&mut self, question: FileQuestion) -> Result<()> {
+        if matches!(question, FileQuestion::Repair) {
+            references::Repair { path: None, with: None }.run(&mut self.workspace)?;
         }
+        let (job, scan) = (Job { title: tr!("Looking through the project"), progress: None }, self.workspace.usage_job());
+        self.start_job(job, scan, |session, (usage, listing)| {
+            let list = list(question, &usage, &listing).map(|list| session.dialog = Some(Box::new(list)));
+            session.report(list);
+        });
+        Ok(())
+    }
+}
+
+fn list(question: FileQuestion, usage: &Usage, listing: &Listing) -> Result<FileList> {
+    let users = |paths: &[String]| -> Vec<Listed> {
         let listed = |Use { file, object, name, .. }| match name {
             Some(name) => Listed { text: name, detail: file.clone(), file, object, repairs: None },
             None => Listed::file(file),
         };
-        Ok(uses.into_iter().map(listed).collect())
-    }
-
-    pub(super) fn answer(&mut self, question: FileQuestion) -> Result<()> {
-        let trash = |paths| {
-            (
-                tr!("Move to the trash"),
-                Request::Run(vec![Call::new(files::Trash { paths, force: true })], Then::Nothing),
-            )
-        };
-        let (title, summary, rows, yes) = match question {
-            FileQuestion::UsedBy(path) => {
-                let rows = self.users(std::slice::from_ref(&path))?;
-                (name_of(&path).to_owned(), tr!("Used in {count} places.", count = rows.len()), rows, None)
-            }
-            FileQuestion::Trash(paths) => {
-                let rows = self.users(&paths)?;
-                let title = match &paths[..] {
-                    [path] => tr!("Move {name} to the trash?", name = name_of(path)),
-                    _ => tr!("Move {count} items to the trash?", count = paths.len()),
-                };
-                let summary = match rows.len() {
-                    0 => tr!("No scene, prefab or model uses this."),
-                    count => tr!("This breaks {count} references:", count = count),
-                };
-                (title, summary, rows, Some(trash(paths)))
-            }
-            FileQuestion::Unused => {
-                let paths = references::Unused {}.run(&mut self.workspace)?.paths;
-                let summary = tr!("{count} assets are used by no scene.", count = paths.len());
-                let rows = paths.iter().cloned().map(Listed::file).collect();
-                (tr!("Unused assets"), summary, rows, None)
-            }
-            FileQuestion::Repair => {
-                let broken = references::Repair { path: None, with: None }.run(&mut self.workspace)?.broken;
-                let summary = match broken.len() {
-                    0 => tr!("No reference is broken."),
-                    _ => tr!("These files are missing. Click the one that was meant, or import it."),
-                };
-                (tr!("Broken references"), summary, broken.into_iter().flat_map(candidates).collect(), None)
-            }
-        };
-        self.dialog = Some(Box::new(FileList { title, summary, rows, yes }));
-        Ok(())
-    }
+        usage.of(paths).cloned().map(listed).collect()
+    };
+    let (title, summary, rows, yes) = match question {
+        FileQuestion::UsedBy(path) => {
+            let rows = users(std::slice::from_ref(&path));
+            (name_of(&path).to_owned(), tr!("Used in {count} places.", count = rows.len()), rows, None)
+        }
+        FileQuestion::Trash(paths) => {
+            let rows = users(&paths);
+            let title = match &paths[..] {
+                [path] => tr!("Move {name} to the trash?", name = name_of(path)),
+                _ => tr!("Move {count} items to the trash?", count = paths.len()),
+            };
+            let summary = match rows.len() {
+                0 => tr!("No scene, prefab or model uses this."),
+                count => tr!("This breaks {count} references:", count = count),
+            };
+            let trash = Request::Run(vec![Call::new(files::Trash { paths, force: true })], Then::Nothing);
+            (title, summary, rows, Some((tr!("Move to the trash"), trash)))
+        }
+        FileQuestion::Unused => {
+            let paths = usage.unused(listing)?;
+            let summary = tr!("{count} assets are used by no scene.", count = paths.len());
+            (tr!("Unused assets"), summary, paths.into_iter().map(Listed::file).collect(), None)
+        }
+        FileQuestion::Repair => {
+            let broken = usage.broken(listing);
+            let summary = match broken.len() {
+                0 => tr!("No reference is broken."),
+                _ => tr!("These files are missing. Click the one that was meant, or import it."),
+            };
+            (tr!("Broken references"), summary, broken.into_iter().flat_map(candidates).collect(), None)
+        }
+    };
+    Ok(FileList { title, summary, rows, yes })
 }
 
 fn candidates(broken: diorama_files::Broken) -> Vec<Listed> {

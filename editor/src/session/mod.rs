@@ -4,6 +4,8 @@ mod background;
 mod comparison;
 mod context;
 mod files;
+mod flat_view;
+mod level;
 mod live;
 mod memory;
 mod playing;
@@ -27,6 +29,7 @@ use egui::Ui;
 pub use files::FileQuestion;
 pub use live::table as live_commands;
 pub use playing::GameView;
+pub use level::LevelJob;
 pub use requests::{Request, Then};
 pub use view_state::{Errand, Scope, Tool, ToolSettings, ViewState};
 
@@ -136,6 +139,10 @@ impl Session {
         &self.workspace
     }
 
+    pub fn warn(&mut self, code: &str, message: String) {
+        self.workspace.log_mut().push(Event::new(Level::Warning, code, message));
+    }
+
     pub fn view(&self) -> &ViewState {
         &self.view
     }
@@ -203,6 +210,7 @@ impl Session {
             cx.request(Request::Import(dropped));
         }
 
+        self.status.has_been_shown = true;
         self.carry_out_requests(preferences);
         self.pictures.finish_frame(&self.egui, &mut self.workspace);
         if self.memory.is_due() {
@@ -229,7 +237,7 @@ impl Session {
             self.status.last_action = self.latest_step();
         }
         self.follow_scene();
-        self.sync_pictures(state);
+        self.sync_pictures(state, preferences.settings.viewport.quality);
 
         preferences.take_problems().into_iter().for_each(|event| self.workspace.log_mut().push(event));
         for event in self.workspace.log_mut().take_unseen() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use diorama_audio::Audio;
 use diorama_game::{FrameRate, Gamepads, Input};
-use diorama_render::{View, active_camera};
+use diorama_render::Quality;
 use egui::{CursorGrab, Event, Key, PointerButton, ViewportCommand};
 
 use super::{Request, Session};
@@ -19,8 +19,6 @@ pub(super) struct Playing {
 
 /// What panels show of the running game, and the one thing that they set.
 pub struct GameView {
-    /// The active camera's view, between two steps.
-    pub camera: Option<View>,
     pub frames_per_second: Option<u32>,
     pub has_mouse: bool,
     pub time_scale: f32,
@@ -31,7 +29,6 @@ pub struct GameView {
 impl Default for GameView {
     fn default() -> Self {
         GameView {
-            camera: None,
             frames_per_second: None,
             has_mouse: false,
             time_scale: 1.0,
@@ -103,7 +100,13 @@ impl Session {
         }
         let input = game.input_mut();
         self.playing.gamepads.get_or_insert_with(Gamepads::open).poll(input);
+        let (pane, scale) = (self.view.pane_rect, self.egui.pixels_per_point());
+        if pane.is_positive() {
+            input.resize([pane.width(), pane.height()].map(|points| (points * scale).round() as u32));
+        }
         if has_keyboard {
+            let pointer = self.egui.pointer_latest_pos().filter(|_| !self.view.game.has_mouse);
+            pointer.into_iter().for_each(|pointer| input.point_at(((pointer - pane.min) * scale).into()));
             let is_over_game =
                 self.egui.pointer_latest_pos().is_some_and(|it| self.view.pane_rect.contains(it));
             let has_pointer = self.view.game.has_mouse || is_over_game && !self.view.is_paused;
@@ -145,19 +148,25 @@ impl Session {
     }
 
     /// Gives the renderer the scene: between two steps for a game shown alone, and as it is where tools act on it.
-    pub(super) fn sync_pictures(&mut self, state: State) {
-        let assets = self.workspace.assets().clone();
-        let mut sync = |scene: &diorama_scene::Scene| {
-            self.pictures.sync(scene, &assets, &self.view);
-            active_camera(scene)
-                .filter(|_| state.is_running_game())
-                .and_then(|camera| View::of_camera(scene, camera))
-        };
-        self.view.game.camera =
-            match self.workspace.game_mut().filter(|_| state == State::Playing && !self.view.is_paused) {
-                Some(game) => game.present(sync),
-                None => sync(self.workspace.shown_scene().unwrap_or(&self.no_scene)),
-            };
+    pub(super) fn sync_pictures(&mut self, state: State, quality: Quality) {
+        let holds_probes = state.is_running_game() || self.workspace.has_open_step();
+        self.pictures.configure(quality, holds_probes, self.view.tools.shows_statistics);
+        let was_over_limit = self.pictures.renderer.stats().objects_over_limit > 0;
+        match self.workspace.game_mut().filter(|_| state == State::Playing) {
+            Some(game) => self.pictures.sync_game(game, &self.view, self.egui.pixels_per_point()),
+            None => {
+                let scene = self.workspace.shown_scene().unwrap_or(&self.no_scene);
+                self.pictures.sync(scene, self.workspace.assets(), &self.view);
+            }
+        }
+        let count = self.pictures.renderer.stats().objects_over_limit;
+        if count > 0 && !was_over_limit {
+            let message = format!(
+                "{count} objects are not drawn in full: they exceed this graphics adapter's largest buffer. \
+                 They are still in the scene, and are saved."
+            );
+            self.workspace.log_mut().push(diorama_diagnostics::Event::new(diorama_diagnostics::Level::Warning, "render.over_limit", message));
+        }
     }
 
     /// Plays a sound file, or with `None` stops the one that plays.

@@ -32,7 +32,10 @@ pub enum Request {
     Run(Vec<Call>, Then),
     /// Replaces the last preview. It becomes an undo step once nothing holds it.
     Preview(Vec<Call>, Then),
+    /// Adds to the last preview, as each dab of a stroke does.
+    PreviewMore(Vec<Call>),
     CancelPreview,
+    Level(super::LevelJob),
     /// After the requests before it, which may bring these objects back.
     Select(Vec<ObjectId>),
     Open(Box<dyn Dialog>),
@@ -113,11 +116,16 @@ impl Session {
     fn carry_out(&mut self, request: Request, preferences: &mut Preferences) -> Result<()> {
         match request {
             Request::Run(calls, then) => self.run(calls, then)?,
-            Request::Preview(..) if self.view.is_drag_cancelled => {}
+            Request::Preview(..) | Request::PreviewMore(_) if self.view.is_drag_cancelled => {}
             Request::Preview(calls, then) => {
                 let result = self.workspace.preview(calls)?;
                 self.follow_up(then, &result);
             }
+            Request::PreviewMore(calls) => {
+                // One refusal ends the stroke, rather than one for each dab.
+                self.workspace.preview_more(calls).inspect_err(|_| self.view.is_drag_cancelled = true)?;
+            }
+            Request::Level(job) => self.start_level_job(job)?,
             Request::CancelPreview => {
                 self.workspace.cancel_step();
                 self.view.is_drag_cancelled = true;

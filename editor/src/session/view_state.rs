@@ -25,6 +25,8 @@ pub enum Scope {
 #[serde(default)]
 pub struct ToolSettings {
     pub gizmo: Option<Mode>,
+    /// With no gizmo, the selection has a rectangle to hold it by.
+    pub shows_rectangle: bool,
     pub is_local: bool,
     /// About the middle of the selection's bounds, rather than the active object's origin.
     pub is_centered: bool,
@@ -41,12 +43,14 @@ pub struct ToolSettings {
     pub camera_frames: Scope,
     pub colliders: Scope,
     pub panes: usize,
+    pub building: crate::tools::building::BuildOptions,
 }
 
 impl Default for ToolSettings {
     fn default() -> Self {
         ToolSettings {
             gizmo: Some(Mode::Move),
+            shows_rectangle: false,
             is_local: false,
             is_centered: false,
             snapping: Snapping::default(),
@@ -62,6 +66,7 @@ impl Default for ToolSettings {
             camera_frames: Scope::Selected,
             colliders: Scope::Selected,
             panes: 1,
+            building: Default::default(),
         }
     }
 }
@@ -72,6 +77,8 @@ impl Default for ToolSettings {
 pub struct SceneView {
     /// One for each pane.
     pub cameras: [OrbitCamera; 4],
+    /// Whether a pane that faces the front is the 2D view.
+    pub is_flat: bool,
     pub bookmarks: [Option<OrbitCamera>; 4],
     pub hidden: BTreeSet<ObjectId>,
     /// What isolating hid.
@@ -91,6 +98,7 @@ impl Default for SceneView {
                 camera.facing(Side::Front),
                 camera.facing(Side::Right),
             ],
+            is_flat: false,
             bookmarks: [None; 4],
             hidden: BTreeSet::new(),
             isolated_out: BTreeSet::new(),
@@ -109,6 +117,8 @@ pub enum Tool {
     Measure,
     /// Sizes and moves the selected object's collider.
     Collider,
+    Build(crate::tools::building::BuildTool),
+    Tiles,
     /// Places this asset.
     Stamp(String),
 }
@@ -127,6 +137,8 @@ pub struct ViewState {
     pub selection: Selection,
     pub tools: ToolSettings,
     pub tool: Tool,
+    pub tiles: crate::tools::tile_brush::TileBrush,
+    pub edited_sheet: Option<diorama_scene::AssetRef>,
     pub scene: SceneView,
     pub errand: Option<Errand>,
     pub active_pane: usize,
@@ -143,6 +155,9 @@ pub struct ViewState {
     pub inspected_asset: Option<String>,
     /// The latest copies, and where the middle of their originals was.
     pub last_duplicate: Option<(Vec<ObjectId>, Vec3)>,
+    /// The face of a brush that the inspector shows.
+    pub face: Option<(ObjectId, String)>,
+    pub is_navigation_stale: bool,
     pub is_paused: bool,
     pub game: super::GameView,
     /// Set each frame by whatever keeps a preview open with no button held.
@@ -172,6 +187,8 @@ impl ViewState {
             selection: Selection::default(),
             tools,
             tool: Tool::Select,
+            tiles: Default::default(),
+            edited_sheet: None,
             scene: SceneView::default(),
             errand: None,
             active_pane: 0,
@@ -182,6 +199,8 @@ impl ViewState {
             asset_folder: "assets".into(),
             inspected_asset: None,
             last_duplicate: None,
+            face: None,
+            is_navigation_stale: false,
             is_paused: false,
             game: super::GameView::default(),
             holds_step: false,
@@ -248,13 +267,18 @@ impl ViewState {
         (self.holds_step, self.holds_keyboard) = (false, false);
         if path != self.path {
             self.other_scenes = self.all_scenes();
+            let is_new = !self.other_scenes.contains_key(path);
             self.scene = self.other_scenes.remove(path).unwrap_or_default();
+            if is_new {
+                self.suit(scene);
+            }
             (self.path, self.through, self.last_duplicate) = (path.to_owned(), None, None);
             self.selection.set_ids(scene, Vec::new());
         }
         let needs_marker = |object: Handle| {
             scene.is_alive(object)
-                && (scene.get::<Model>(object).is_none()
+                && !crate::kinds::is_drawn_flat(scene, object)
+                && (scene.get::<Model>(object).is_none() && !crate::kinds::shows_a_shape(scene, object)
                     || scene.get::<Light>(object).is_some()
                     || scene.get::<Camera>(object).is_some())
         };
@@ -265,6 +289,9 @@ impl ViewState {
         }
         for change in changes.unwrap_or_default() {
             match change.kind {
+                // A brush that becomes a cutter is no longer drawn.
+                ChangeKind::ComponentChanged(_)
+                    if needs_marker(change.handle) != self.marked.contains(&change.handle) => {}
                 ChangeKind::Placed | ChangeKind::Toggled | ChangeKind::Bulk | ChangeKind::ComponentChanged(_) => continue,
                 ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Moved => is_rearranged = true,
                 _ => {}

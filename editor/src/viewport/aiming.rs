@@ -66,6 +66,12 @@ pub fn selection_bounds(cx: &Context<'_>) -> Aabb {
     })
 }
 
+/// What a collider with no size of its own fills, on an object with a sprite.
+pub fn sprite_box(cx: &Context<'_>, object: Handle) -> Option<Aabb> {
+    let rect = cx.scene.get::<diorama_components::Sprite>(object).and(cx.pictures.renderer.flat_rect(object))?;
+    Some(Aabb::from_center_size(rect.center().extend(0.0), rect.size().extend(rect.size().min_element())))
+}
+
 /// From the rotations alone, so that it holds at any scale, zero included.
 pub fn world_rotation(scene: &Scene, object: Handle) -> Quat {
     let own = scene.transform(object).rotation;

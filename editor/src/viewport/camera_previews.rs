@@ -1,6 +1,6 @@
 //! Small live pictures of what cameras see: the pinned ones, and the selected one.
 
-use diorama_render::{Overlays, View};
+use diorama_render::{Overlays, Shot};
 use egui::{Align2, Rect, Sense, StrokeKind, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 
 use super::{Pane, paint_scene, pixels};
@@ -13,14 +13,16 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: &Pane) {
     let selected = selected.filter(|id| !view.scene.pinned_cameras.contains(id));
     let ids =
         view.scene.pinned_cameras.iter().copied().chain(selected).filter(|&id| view.through != Some(id));
+    let window = cx.workspace.project().settings.window;
     let cameras: Vec<_> = ids
         .filter_map(|id| scene.find(id))
-        .filter_map(|it| Some((it, View::of_camera(scene, it)?)))
+        .filter_map(|it| Some((it, Shot::of_camera(scene, it, [window.width, window.height].into())?)))
         .collect();
 
     let width = (pane.rect.width() * 0.28).clamp(96.0, 280.0).round();
-    let size = vec2(width, (width / cx.game_aspect()).min(pane.rect.height() / 2.0).round());
-    for (index, (camera, view)) in cameras.into_iter().enumerate() {
+    for (index, (camera, shot)) in cameras.into_iter().enumerate() {
+        let height = (width / shot.picture.aspect()).min(pane.rect.height() / 2.0);
+        let size = vec2(height * shot.picture.aspect(), height).round().max(vec2(ROW, ROW));
         let corner = pane.rect.right_bottom() - vec2(PAD + index as f32 * (width + PAD), PAD);
         let (rect, id, name) =
             (Rect::from_min_max(corner - size, corner), scene.id(camera), scene.name(camera));
@@ -28,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: &Pane) {
             break;
         }
         let texture =
-            cx.pictures.draw(ui.id().with(id), pixels(&pane.painter, rect), &view, &Overlays::default());
+            cx.pictures.draw(ui.id().with(id), pixels(&pane.painter, rect), &shot, &Overlays::default(), false);
         paint_scene(&pane.painter, pane.painter.add(egui::Shape::Noop), rect, texture);
         let edge = if cx.view.selection.contains(camera) { tokens(ui).accent } else { tokens(ui).border };
         pane.painter.rect_stroke(rect, 0.0, (1.0, edge), StrokeKind::Outside);

@@ -4,7 +4,7 @@ use diorama_project::REPLAY_SUFFIX;
 use diorama_workspace::commands::{play, recording};
 use egui::{Align2, Area, Order, Rect, Sense, Ui, vec2};
 
-use super::{paint_scene, pixels};
+use super::paint_scene;
 use crate::{actions, design::*, dialogs::NameFile, language::tr, session::Context};
 
 const SPEED_WIDTH: f32 = 64.0;
@@ -53,12 +53,13 @@ pub fn ask_to_save_recording(cx: &mut Context<'_>) {
 /// As the exported game shows it.
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>, rect: Rect) {
     let painter = ui.painter_at(rect);
-    cx.view.pane_rect = rect;
-    // Without a camera, the game's own view would follow whatever falls.
-    let view = cx.view.game.camera.unwrap_or_else(|| cx.view.editor_view());
-    let texture = cx.pictures.draw(ui.id(), pixels(&painter, rect), &view, &Default::default());
+    if std::mem::replace(&mut cx.view.pane_rect, rect) != rect {
+        ui.request_repaint();
+    }
+    let texture = cx.pictures.draw_game(ui.id());
     paint_scene(&painter, painter.add(egui::Shape::Noop), rect, texture);
     painter.rect_stroke(rect, 0.0, (2.0, tokens(ui).accent), egui::StrokeKind::Inside);
+    super::statistics::show(ui, cx, &painter, rect);
     let hint = match cx.view.game.has_mouse {
         true => tr!(
             "Shift+Escape stops. {keys} pauses and frees the mouse.",

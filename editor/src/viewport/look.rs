@@ -1,8 +1,8 @@
 //! Turns the user's settings, the selection and a comparison into what the renderer draws over the scene.
 
-use diorama_components::Model;
+use diorama_components::{Environment, Model};
 use diorama_merge::Change;
-use diorama_render::{Ghost, Grid, GridPlane, Line, Overlays, Shading};
+use diorama_render::{Ghost, Grid, GridPlane, Line, Overlays, Shading, Shot};
 use diorama_workspace::UserSettings;
 use egui::{Id, TextureId};
 
@@ -36,26 +36,34 @@ pub fn draw(cx: &mut Context<'_>, pane: &Pane, id: Id, extras: &Extras) -> Textu
     let scale = pane.painter.pixels_per_point();
     let lines: Vec<Line> =
         extras.lines.iter().map(|line| Line { width_px: line.width_px * scale, ..*line }).collect();
+    let has_sky = cx.scene.iter::<Environment>().any(|(object, _)| cx.scene.is_enabled(object));
+    // An outline round every tree would hide what the stroke does.
+    let is_painting = cx.view.tool == crate::session::Tool::Build(crate::tools::building::BuildTool::Scatter);
     let overlays = Overlays {
         shading: match (tools.is_wireframe, tools.is_unlit) {
             (true, _) => Shading::Wireframe,
             (_, true) => Shading::Unlit,
             _ => Shading::Lit,
         },
-        background: (!settings.show_sky).then_some([top, bottom]),
-        grid: tools.shows_grid.then_some(grid),
-        selection: cx.view.selection.with_descendants(),
+        background: (!settings.show_sky && !has_sky).then_some([top, bottom]),
+        grid: (tools.shows_grid && !cx.view.is_flat(pane.index)).then_some(grid),
+        selection: if is_painting { &[] } else { cx.view.selection.with_descendants() },
         selection_color: srgba(tokens.accent, 1.0),
         outline_width_px: 2.0 * scale,
         marks: &marks,
         ghosts: &extras.ghosts,
         lines: &lines,
+        has_parallax: pane.index == 0 && cx.view.through.is_some(),
     };
     if pane.is_active {
         cx.pictures.viewport_look =
             Overlays { selection: &[], marks: &[], ghosts: &[], lines: &[], ..overlays };
     }
-    cx.pictures.draw(id, pixels(&pane.painter, pane.rect), &pane.lens.view, &overlays)
+    let size = pixels(&pane.painter, pane.rect);
+    let through = cx.view.through.filter(|_| pane.index == 0).and_then(|id| cx.scene.find(id));
+    let shot = through.and_then(|camera| Shot::of_camera(cx.scene, camera, size.into()));
+    let shot = Shot { view: pane.lens.view, ..shot.unwrap_or_else(|| Shot::whole(pane.lens.view, size.into())) };
+    cx.pictures.draw(id, size, &shot, &overlays, pane.is_active)
 }
 
 /// What the compared version has and the scene no longer does.

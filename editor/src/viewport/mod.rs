@@ -1,8 +1,10 @@
 //! The scene in one, two or four panes. This folder turns egui's input into what `tools` takes, and draws.
 
 pub mod aiming;
+pub mod building;
 mod camera_previews;
 mod collider_handles;
+mod flat;
 pub mod game;
 mod gizmo_paint;
 mod look;
@@ -11,7 +13,10 @@ mod measuring;
 mod navigation;
 mod outlines;
 mod placing;
+mod reshaping;
 mod selecting;
+mod statistics;
+pub mod tiling;
 mod toolbar;
 mod transforming;
 mod view_cube;
@@ -41,7 +46,10 @@ pub struct Viewport {
     selecting: Selecting,
     transforming: Transforming,
     measuring: Measuring,
+    building: building::Building,
     collider_handles: collider_handles::ColliderHandles,
+    reshaping: reshaping::Reshaping,
+    tiling: tiling::Tiling,
 }
 
 /// One pane in one frame.
@@ -176,12 +184,24 @@ impl Viewport {
         if pane.is_active && !is_transforming {
             self.navigation.update(cx, &mut pane, &mut extras);
         }
+        flat::show(cx, &pane);
         let markers = markers::show(cx, &pane);
         let is_free = pane.is_active && !is_transforming && !self.navigation.is_under_way();
         let has_menu = is_free && cx.view.tool == Tool::Select;
         if is_free && !placing::update(cx, &pane, &mut extras) {
             match cx.view.tool {
                 Tool::Measure => self.measuring.update(cx, &pane, &mut extras),
+                Tool::Build(tool) => {
+                    if self.building.update(tool, cx, &pane, &mut extras) {
+                        self.selecting.update(cx, &pane, &markers);
+                    }
+                }
+                Tool::Tiles => self.tiling.update(cx, &pane, &mut extras),
+                Tool::Select => {
+                    if !self.reshaping.update(cx, &pane, &mut extras) {
+                        self.selecting.update(cx, &pane, &markers);
+                    }
+                }
                 Tool::Collider => {
                     if !self.collider_handles.update(cx, &pane, &mut extras) {
                         self.selecting.update(cx, &pane, &markers);
@@ -191,14 +211,21 @@ impl Viewport {
             }
         }
         self.measuring.show(cx, &pane, &mut extras);
+        self.building.show(cx, &pane, &mut extras);
         self.collider_handles.show(cx, &pane);
+        self.reshaping.show(cx, &pane);
         self.transforming.show(cx, &pane, &mut extras);
         context_menu(cx, &pane, has_menu);
 
         outlines::add_all(cx, &mut extras.lines);
         look::add_removed(cx, &mut extras.ghosts);
         paint_scene(&pane.painter, picture, pane.rect, look::draw(cx, &pane, ui.id(), &extras));
-        view_cube::show(ui, cx, &pane);
+        if !cx.view.is_flat(pane.index) {
+            view_cube::show(ui, cx, &pane);
+        }
+        if pane.is_active {
+            statistics::show(ui, cx, &pane.painter, pane.rect);
+        }
         if pane.index == 0 {
             camera_previews::show(ui, cx, &pane);
         }
@@ -242,6 +269,7 @@ fn pane_title(cx: &Context<'_>, pane: &Pane) -> String {
     let camera = &cx.view.scene.cameras[pane.index];
     match (through, camera.side()) {
         (Some(object), _) => tr!("Through {name}", name = cx.scene.name(object)),
+        _ if cx.view.is_flat(pane.index) => "2D".into(),
         _ if !camera.is_orthographic => tr!("Perspective"),
         (_, Some(side)) => translate(side.title()),
         (_, None) => tr!("Orthographic"),

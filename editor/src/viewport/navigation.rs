@@ -125,7 +125,7 @@ impl Navigation {
             camera.focus(point);
             camera.zoom(point, NOTCH.powf(scrolling.notches * speeds.zoom_speed));
         }
-        let pans = pane.modifiers.shift || is_right;
+        let pans = pane.modifiers.shift || is_right || cx.view.is_flat(pane.index);
         let find_anchor =
             |point| visible_selection(cx, pane).filter(|_| !pans).unwrap_or_else(|| under(point));
         let (anchor, moved) = match is_dragging {

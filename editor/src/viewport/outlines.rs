@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use diorama_components::{
-    Camera, CharacterController, Collider, ColliderShape, Interior, Light, LightKind, Model,
+    Camera, CharacterController, Collider, ColliderShape, Interior, Light, LightKind, Model, Zone, ZoneShape,
 };
 use diorama_geometry::Aabb;
 use diorama_render::{Line, View};
@@ -75,6 +75,8 @@ pub fn add_all(cx: &Context<'_>, lines: &mut Vec<Line>) {
     add::<Light>(cx, tools.light_ranges, srgba(tokens.warning, 0.6), lines, light);
     add::<Interior>(cx, tools.light_ranges, srgba(tokens.warning, 0.6), lines, interior);
     add::<Camera>(cx, tools.camera_frames, [0.9, 0.9, 0.95, 0.9], lines, camera);
+    let zones = if tools.shows_markers { Scope::All } else { Scope::Selected };
+    add::<Zone>(cx, zones, srgba(tokens.warning, 0.9), lines, zone);
     add::<Collider>(cx, tools.colliders, srgba(tokens.success, 0.9), lines, collider);
     add::<CharacterController>(cx, tools.colliders, srgba(tokens.success, 0.9), lines, character);
 }
@@ -130,6 +132,18 @@ fn interior(cx: &Context<'_>, object: Handle, interior: &Interior, pen: &mut Pen
     pen.cuboid(Aabb::from_center_size(Vec3::ZERO, interior.size));
 }
 
+fn zone(cx: &Context<'_>, object: Handle, zone: &Zone, pen: &mut Pen<'_>) {
+    (pen.world_from_local, pen.look.on_top) = (cx.scene.world(object), true);
+    let (rect, half) = (diorama_tiles::Rect::about(glam::Vec2::Y, zone.size), zone.size / 2.0);
+    let corners = match zone.shape {
+        ZoneShape::Ellipse => return pen.arc(rect.center().extend(0.0), Vec3::X * half.x, Vec3::Y * half.y, TAU),
+        ZoneShape::Rectangle => &rect.corners()[..],
+        ZoneShape::Polygon | ZoneShape::Path => &zone.points,
+    };
+    let ends = corners.iter().skip(1).chain(corners.first().filter(|_| zone.shape != ZoneShape::Path));
+    corners.iter().zip(ends).for_each(|(from, to)| pen.line(from.extend(0.0), to.extend(0.0)));
+}
+
 fn camera(cx: &Context<'_>, object: Handle, camera: &Camera, pen: &mut Pen<'_>) {
     let Some(view) =
         View::of_camera(cx.scene, object).filter(|_| cx.view.through != Some(cx.scene.id(object)))
@@ -137,11 +151,12 @@ fn camera(cx: &Context<'_>, object: Handle, camera: &Camera, pen: &mut Pen<'_>) 
         return;
     };
     pen.world_from_local = view.world_from_view;
-    let height = (camera.fov_degrees.to_radians() / 2.0).tan() * FRAME_DEPTH;
-    let corner = |(x, y): (f32, f32)| Vec3::new(x * height * cx.game_aspect(), y * height, -FRAME_DEPTH);
+    let window = camera.viewport[2] / camera.viewport[3].max(1e-3) * cx.game_aspect();
+    let half = view.half_size(camera.aspect.unwrap_or(window)) * if view.is_orthographic() { 1.0 } else { FRAME_DEPTH };
+    let corner = |(x, y): (f32, f32)| Vec3::new(x * half.x, y * half.y, -FRAME_DEPTH);
     let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
     for index in 0..4 {
-        pen.line(Vec3::ZERO, corners[index]);
+        pen.line(if view.is_orthographic() { corners[index].with_z(0.0) } else { Vec3::ZERO }, corners[index]);
         pen.line(corners[index], corners[(index + 1) % 4]);
     }
     // A roof shows which way is up.
@@ -149,6 +164,9 @@ fn camera(cx: &Context<'_>, object: Handle, camera: &Camera, pen: &mut Pen<'_>) 
 }
 
 fn collider(cx: &Context<'_>, object: Handle, collider: &Collider, pen: &mut Pen<'_>) {
+    if diorama_shapes::has_shape(cx.scene, object) {
+        return;
+    }
     let model = cx
         .scene
         .get::<Model>(object)
@@ -156,6 +174,7 @@ fn collider(cx: &Context<'_>, object: Handle, collider: &Collider, pen: &mut Pen
     let fitted = model
         .as_ref()
         .map(|model| model.bounds)
+        .or_else(|| aiming::sprite_box(cx, object))
         .filter(|bounds| collider.size.is_none() && bounds.is_finite());
     let bounds =
         fitted.unwrap_or_else(|| Aabb::from_center_size(Vec3::ZERO, collider.size.unwrap_or(Vec3::ONE)));

@@ -11,7 +11,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{Extras, Pane, aiming};
 use crate::{
-    kinds::{DraggedFiles, can_be_placed, is_a_look},
+    kinds::{DraggedFiles, can_be_a_sprite, can_be_placed, is_a_look, is_a_sheet, is_a_tiled_map},
     language::tr,
     session::{Context, Request, Then, Tool},
 };
@@ -21,6 +21,9 @@ const GHOST_COLOR: [f32; 4] = [1.0, 1.0, 1.0, 0.7];
 /// Whether something is being placed.
 pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
     let dragged = DragAndDrop::payload::<DraggedFiles>(cx.egui);
+    // In 3D an image covers what it is dropped on.
+    let is_flat = cx.view.is_flat(pane.index);
+    let can_be_placed = |path: &str| can_be_placed(path) || is_a_tiled_map(path) || is_a_sheet(path) || is_flat && can_be_a_sprite(path);
     let paths = match (&dragged, &cx.view.tool) {
         (Some(files), _) => files.0.iter().filter(|path| can_be_placed(path)).cloned().collect(),
         (None, Tool::Stamp(path)) => vec![path.clone()],
@@ -30,7 +33,7 @@ pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
         cx.view.tool = Tool::Select;
     }
     if let Some((look, pointer)) =
-        dragged.iter().flat_map(|files| &files.0).find(|path| is_a_look(path)).zip(pane.hover())
+        dragged.iter().flat_map(|files| &files.0).find(|path| is_a_look(path) && !can_be_placed(path)).zip(pane.hover())
     {
         apply_look(cx, pane, pointer, look, extras);
     }
@@ -69,7 +72,9 @@ fn apply_look(cx: &mut Context<'_>, pane: &Pane, pointer: Vec2, path: &str, extr
     let region = model
         .as_ref()
         .and_then(|model| model.region_along(&pane.lens.ray(pointer), &cx.scene.world(hit.handle)));
-    let name = cx.scene.name(hit.handle);
+    let face = super::building::faces::under(cx, pane, pointer).filter(|_| !pane.modifiers.shift);
+    let (object, region) = face.as_ref().map_or((hit.handle, region), |(_, object, face)| (*object, Some(face)));
+    let name = cx.scene.name(object);
     extras.hint = match region {
         Some(region) => {
             tr!("Let go to cover {region} of {name}. Shift covers all of it.", region = region, name = name)
@@ -77,7 +82,7 @@ fn apply_look(cx: &mut Context<'_>, pane: &Pane, pointer: Vec2, path: &str, extr
         None => tr!("Let go to cover {name}", name = name),
     };
     if pane.response.dnd_release_payload::<DraggedFiles>().is_some() {
-        let (objects, region) = (vec![cx.name_of(hit.handle)], region.map(str::to_owned));
+        let (objects, region) = (vec![cx.name_of(object)], region.map(str::to_owned));
         cx.run(placing::Apply { objects, path: path.to_owned(), region });
     }
 }
@@ -94,9 +99,10 @@ fn lay_out(
     let (mut surface, mut calls) =
         (on_grid.unwrap_or_else(|| aiming::ground(cx, &pane.lens, pointer)), Vec::new());
     let snapping = cx.view.tools.snapping.inverted(pane.modifiers.command);
-    let turn = Quat::from_rotation_y(cx.view.placing_degrees.to_radians() as f32);
+    let axis = if cx.view.is_flat(pane.index) { Vec3::Z } else { Vec3::Y };
+    let turn = Quat::from_axis_angle(axis, cx.view.placing_degrees.to_radians() as f32);
     for path in paths {
-        let pieces = cx.pictures.previews.pieces(path, cx.workspace.assets());
+        let pieces = can_be_placed(path).then(|| cx.pictures.previews.pieces(path, cx.workspace.assets())).flatten();
         let bounds = pieces
             .as_ref()
             .map_or(diorama_geometry::Aabb::EMPTY, |it| it.bounds.transformed(&Affine3A::from_quat(turn)));
@@ -111,10 +117,13 @@ fn lay_out(
             world_from_model: pose * place,
             color: GHOST_COLOR,
         };
+        if !bounds.is_finite() {
+            super::flat::paint_ghost(cx, pane, path, &pose);
+        }
         extras.ghosts.extend(pieces.into_iter().flat_map(|pieces| pieces.models).map(ghost));
         let local = cx.scene.world_of_parent(cx.home()).inverse() * pose;
         let rotation = match tilt == Quat::IDENTITY && cx.home().is_none() {
-            true => vec![0.0, cx.view.placing_degrees, 0.0],
+            true => (axis.as_dvec3() * cx.view.placing_degrees).to_array().to_vec(),
             false => local.to_scale_rotation_translation().1.as_dquat().to_array().to_vec(),
         };
         let (path, parent, position) = (path.clone(), cx.default_parent(), Some(local.translation.into()));

@@ -36,11 +36,12 @@ pub const POSES: [(Pose, &str, &str, Key); 3] = [
 #[derive(Default)]
 pub struct Tiling(Option<Stroke>);
 
-/// The selected tilemap, or else the first that can be painted on.
+/// The selected tilemap, or else the first that can be painted on, solid ones before others.
 pub fn layer<'a>(cx: &Context<'a>) -> Option<(Handle, &'a Tilemap)> {
     let scene = cx.scene;
     let selected = cx.view.selection.active().and_then(|object| Some((object, scene.get(object)?)));
-    selected.or_else(|| scene.iter::<Tilemap>().find(|(object, _)| cx.view.can_pick(scene, *object)))
+    let free = || scene.iter::<Tilemap>().filter(|(object, _)| cx.view.can_pick(scene, *object));
+    selected.or_else(|| free().min_by_key(|(_, map)| !map.collides))
 }
 
 impl Tiling {

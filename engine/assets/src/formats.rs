@@ -3,6 +3,7 @@
 /// The first two are read directly; the others are converted.
 pub const MODEL_EXTENSIONS: [&str; 8] = ["glb", "gltf", "fbx", "obj", "dae", "stl", "ply", "3ds"];
 pub const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr", "exr"];
+pub const SHEET_SUFFIX: &str = ".sheet.json";
 
 /// In lower case; empty if there is none.
 pub fn extension(path: &str) -> String {
@@ -22,7 +23,7 @@ pub fn is_foreign(path: &str) -> bool {
     MODEL_EXTENSIONS[2..].contains(&&*extension(path))
 }
 
-/// Whether it is a model or a material library, which may name other files.
+/// Whether it is a model, a material library or a file of Tiled's, which may name other files.
 pub fn has_links(path: &str) -> bool {
-    is_model(path) || extension(path) == "mtl"
+    is_model(path) || extension(path) == "mtl" || crate::tiled::Kind::of_name(path).is_some()
 }

@@ -5,6 +5,8 @@
 mod builtin;
 mod cache;
 mod convert;
+pub mod data;
+mod detail;
 mod error;
 pub mod formats;
 pub mod gltf;
@@ -17,23 +19,28 @@ mod model;
 mod node;
 pub mod paths;
 mod progress;
+pub mod rig;
 pub mod settings;
+pub mod shader;
+pub mod sky;
 mod source;
 mod surface;
-mod versioned;
+pub mod tiled;
+pub mod versioned;
 mod wavefront;
 
 pub use builtin::BUILTIN_MODELS;
-pub use cache::{Assets, Notice};
+pub use cache::{Asset, Assets, Cached, Notice, Reader};
 pub use convert::{CONVERTED_SUFFIX, Converter};
+pub use detail::Detail;
 pub use error::AssetError;
 pub use images::{decode_image, is_image};
 pub use material::{
-    AlphaMode, Filter, Sampler, SurfaceMaterial, Texture, Wrap, linear_from_srgb, srgb_from_linear,
+    AlphaMode, Filter, Sampler, SurfaceMaterial, SurfaceShader, Texture, Wrap, linear_from_srgb, srgb_from_linear,
 };
 pub use model::{ModelAsset, Part, Region};
 pub use node::{Node, NodeCamera, NodeLight, NodeLightKind};
 pub use progress::Progress;
 pub use source::{Folder, Source, read_file};
-pub use surface::{MATERIAL_SUFFIX, MaterialFile, Transparency};
+pub use surface::{MATERIAL_SUFFIX, MaterialFile, Transparency, material_presets};
 pub use wavefront::decode_name;

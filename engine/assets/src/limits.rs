@@ -7,6 +7,8 @@ pub const VERTICES: usize = 20_000_000;
 pub const TRIANGLES: usize = 50_000_000;
 /// Meshes placed by the nodes of one model.
 pub const PARTS: usize = 100_000;
+/// Of one mesh. Any more are left out.
+pub const MORPH_TARGETS: usize = 256;
 /// Numbers read from one model's buffers, which bounds the time that a file can take.
 pub const NUMBERS_READ: usize = 500_000_000;
 pub const IMAGE_SIDE: u32 = 16_384;

@@ -25,6 +25,7 @@ enum Syntax {
     Wavefront {
         is_library: bool,
     },
+    Tiled,
     /// Only the converter can read it, and nothing can write it.
     Closed,
 }
@@ -33,6 +34,7 @@ fn syntax(path: &str) -> Syntax {
     match &*extension(path) {
         "obj" => Syntax::Wavefront { is_library: false },
         "mtl" => Syntax::Wavefront { is_library: true },
+        _ if crate::tiled::Kind::of_name(path).is_some() => Syntax::Tiled,
         _ if is_foreign(path) => Syntax::Closed,
         _ => Syntax::Gltf,
     }
@@ -52,6 +54,10 @@ pub fn names(
             let names = wavefront::names(bytes, is_library).into_iter().map(|name| decode_name(&bytes[name]));
             let distinct = names.filter(|name| seen.insert(name.clone()));
             Ok(distinct.map(|uri| Reference { uri, is_image: is_library }).collect())
+        }
+        Syntax::Tiled => {
+            let names: std::collections::BTreeSet<_> = crate::tiled::names(bytes)?.into_iter().map(|it| it.1).collect();
+            Ok(names.into_iter().map(|uri| Reference { is_image: crate::formats::is_image(&uri), uri }).collect())
         }
         Syntax::Closed if extension(path) == "stl" => Ok(Vec::new()),
         Syntax::Closed => {
@@ -129,6 +135,7 @@ pub fn redirect(
         Syntax::Wavefront { is_library } => {
             replace_wavefront(bytes, is_library, |name| in_file.get(name).map(|place| place.to_string()))
         }
+        Syntax::Tiled => crate::tiled::replace_names(bytes, |name| in_file.get(name).map(|it| it.to_string()))?,
         _ => gltf::replace_uris(bytes, |uri| in_file.get(uri).map(|place| paths::to_uri(place)))?,
     };
     Ok(Some(changed))

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use diorama_geometry::{Aabb, Mesh, Ray, RayHit};
 use glam::{Affine3A, Vec3};
 
+use crate::rig::Rig;
 use crate::settings::GeneratedCollider;
 use crate::{AssetError, Detail, Node, SurfaceMaterial};
 
@@ -19,6 +20,8 @@ pub struct ModelAsset {
     pub bounds: Aabb,
     pub triangle_count: usize,
     pub detail: Detail,
+    /// `None` if nothing in it can move, and for one node of a model.
+    pub rig: Option<Arc<Rig>>,
     /// Every project file that the model was read from, its own first.
     pub files: Vec<String>,
     /// Those of `files` that a game does without, given [`Assets::converted`](crate::Assets::converted).
@@ -71,6 +74,9 @@ impl ModelAsset {
     pub(crate) fn transform(&mut self, new_from_old: &Affine3A) {
         for part in &mut self.parts {
             part.model_from_part = *new_from_old * part.model_from_part;
+        }
+        if let Some(rig) = self.rig.as_mut().map(Arc::make_mut) {
+            rig.model_from_file = *new_from_old * rig.model_from_file;
         }
         for node in &mut self.nodes {
             node.model_from_node = *new_from_old * node.model_from_node;

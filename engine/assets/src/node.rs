@@ -57,6 +57,8 @@ impl NodeLightKind {
 pub struct NodeCamera {
     /// Vertical. `None` for an orthographic camera.
     pub fov_radians: Option<f32>,
+    /// Of an orthographic camera's picture.
+    pub height: Option<f32>,
     pub near: f32,
     pub far: Option<f32>,
 }

@@ -8,15 +8,15 @@ use glam::{Affine2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::data::DataFile;
 use crate::gltf::Files;
 use crate::{
-    AlphaMode, AssetError, ModelAsset, Region, Sampler, SurfaceMaterial, SurfaceShader, Texture, builtin, paths, versioned,
+    AlphaMode, AssetError, ModelAsset, Region, Sampler, SurfaceMaterial, SurfaceShader, Texture, builtin, paths
 };
 
 pub const MATERIAL_SUFFIX: &str = ".material.json";
 /// Tells a surface from a model among the loaded assets.
 pub(crate) const PREFIX: &str = "surface:";
-const FORMAT: &str = "diorama-material";
 
 /// A material that objects share. Each number and colour multiplies its map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -112,14 +112,24 @@ impl Default for MaterialFile {
     }
 }
 
+impl DataFile for MaterialFile {
+    const SUFFIX: &'static str = MATERIAL_SUFFIX;
+    const FORMAT: &'static str = "diorama-material";
+    const NOUN: &'static str = "material";
+
+    fn unknown(&mut self) -> &mut json::Object {
+        &mut self.unknown
+    }
+}
+
 impl MaterialFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
-        versioned::parse(bytes, FORMAT, |material: &mut Self| &mut material.unknown)
+        Self::from_bytes(bytes)
     }
 
     /// The file's text, without defaults.
     pub fn to_text(&self) -> String {
-        versioned::to_text(self, FORMAT)
+        self.text()
     }
 }
 

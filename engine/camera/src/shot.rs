@@ -99,7 +99,7 @@ impl Shot {
     pub fn of_camera(scene: &Scene, handle: Handle, window: UVec2) -> Option<Self> {
         let camera = scene.get::<Camera>(handle)?;
         let viewport = PixelRect::of_shares(camera.viewport, window);
-        Some(Self {
+        let shot = Self {
             camera: Some(handle),
             view: View::of_camera(scene, handle)?,
             picture: camera
@@ -108,7 +108,8 @@ impl Shot {
                 .map_or(viewport, |it| viewport.fitted(it.abs())),
             area: viewport.intersection(&PixelRect::of_shares(camera.clip, window)),
             layers: LayerMask { only: camera.layers.clone(), ignored: camera.ignores.clone() },
-        })
+        };
+        Some(shot.flattened(scene.get(handle), viewport, camera.aspect))
     }
 
     /// What a game shows, from the bottom up: the larger areas first. Of the cameras that have the same area,

@@ -20,6 +20,8 @@ pub struct CharacterController {
     /// How hard it pushes dynamic bodies.
     #[schemars(range(min = 0), extend("unit" = "kg"))]
     pub mass: f32,
+    /// Keeps its Z as it is, for a 2D game.
+    pub planar: bool,
     /// The collision layer that it is on.
     pub layer: String,
 }
@@ -32,6 +34,7 @@ impl Default for CharacterController {
             step_height: 0.35,
             max_slope_degrees: 46.0,
             mass: 70.0,
+            planar: false,
             layer: "default".into(),
         }
     }

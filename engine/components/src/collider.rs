@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct Collider {
     /// The shape that other bodies meet.
     pub shape: ColliderShape,
-    /// The box that the shape fills. When not set, the shape fits the object's model, or else is 1 m across.
+    /// The box that the shape fills. When not set, the shape fits the object's model or sprite, or else is 1 m across.
     #[schemars(with = "Option<[f32; 3]>", inner(range(min = 0)), example = [1, 1, 1], extend("unit" = "m"))]
     pub size: Option<Vec3>,
     /// Moves the shape from the middle of the model, or from the object's origin when it has a size.
@@ -22,6 +22,8 @@ pub struct Collider {
     pub bounce: f32,
     /// A trigger stops nothing, and tells scripts what enters and leaves it.
     pub trigger: bool,
+    /// Stops only what comes down on its top, as a platform that can be jumped through.
+    pub one_way: bool,
     /// The collision layer that it is on. A scene can use 32 names.
     pub layer: String,
     /// The layers that it passes through.
@@ -52,6 +54,7 @@ impl Default for Collider {
             friction: 0.5,
             bounce: 0.0,
             trigger: false,
+            one_way: false,
             layer: "default".into(),
             ignores: Vec::new(),
         }

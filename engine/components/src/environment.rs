@@ -108,7 +108,7 @@ impl Default for Environment {
             sky: SkyKind::Gradient,
             sky_color: Color([0.36, 0.52, 0.76, 1.0]),
             horizon_color,
-            ground_color: Color([0.39, 0.42, 0.47, 1.0]),
+            ground_color: Color([0.58, 0.61, 0.68, 1.0]),
             sky_image: None,
             sky_faces: SkyFaces::default(),
             sky_rotation: 0.0,

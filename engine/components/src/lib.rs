@@ -3,17 +3,20 @@
 //! Files leave defaults out, so changing a default here is a change of format and needs a migration.
 
 mod brush;
+mod animation;
 mod camera;
 mod character_controller;
 mod collider;
 mod effects;
 mod entity;
+mod emitter;
 mod environment;
 mod flat_view;
 mod follow_camera;
 mod interior;
 mod joint;
 mod light;
+mod links;
 mod material;
 mod model;
 mod navigation;
@@ -34,18 +37,21 @@ mod zone;
 use std::sync::{Arc, LazyLock};
 
 pub use brush::{Brush, BrushFace, BrushRole};
+pub use animation::{Animator, BoneAttachment, ClipEvent, Timeline};
 pub use camera::{Camera, ProjectionKind, RenderLayer};
 pub use character_controller::CharacterController;
 pub use collider::{Collider, ColliderShape};
 use diorama_scene::{ComponentInfo, Registry, Space};
 pub use effects::{Effect, Effects};
 pub use entity::Entity;
+pub use emitter::Emitter;
 pub use environment::{Environment, SkyFaces, SkyKind, ToneMapping};
 pub use flat_view::{Camera2D, DrawOrder, Parallax};
 pub use follow_camera::FollowCamera;
 pub use interior::Interior;
 pub use joint::{Joint, JointKind};
 pub use light::{Light, LightKind};
+pub use links::{Link, LinkAction, LinkEvent, Links};
 pub use material::Material;
 pub use model::Model;
 pub use navigation::{NavAgent, NavMesh};
@@ -120,7 +126,12 @@ pub fn registry() -> Arc<Registry> {
                 .with::<Camera2D>(line("Camera2D", "2D", Space::Two, "frame-corners", &["Camera"]))
                 .with::<Zone>(line("Zone", "2D", Space::Two, "selection", &[]))
                 .with::<Tiled>(line("Tiled", "2D", Space::Two, "grid-nine", &[]))
-                .with::<Entity>(line("Entity", "Level", Space::Three, "tag", &[])),
+                .with::<Entity>(line("Entity", "Level", Space::Three, "tag", &[]))
+                .with::<Animator>(line("Animator", "Animation", Space::Three, "person-simple-run", &["Model"]))
+                .with::<BoneAttachment>(line("BoneAttachment", "Animation", Space::Three, "bone", &[]))
+                .with::<Timeline>(line("Timeline", "Animation", Space::Both, "film-strip", &[]))
+                .with::<Emitter>(line("Emitter", "Animation", Space::Both, "fire", &[]))
+                .with::<Links>(line("Links", "Game", Space::Both, "flow-arrow", &[])),
         )
     });
     REGISTRY.clone()

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use diorama_assets::data::DataKind;
 use diorama_assets::shader::{SHADER_SUFFIX, ShaderFile};
 use diorama_assets::{Assets, MATERIAL_SUFFIX, formats, paths};
-use diorama_components::{Material, Model};
+use diorama_components::{Animator, Material, Model};
 use diorama_scene::{Reference, Scene};
 
 /// Each path, and whether the game gets that model converted. Inactive objects count too, since the game may turn them on.
@@ -22,6 +23,7 @@ pub(crate) fn files_in_use(
 
     let [mut models, of_shapes] = diorama_shapes::assets_in_use(scene);
     models.extend(scene.iter::<Model>().map(|(_, model)| model.source.as_str()));
+    models.extend(scene.iter::<Animator>().flat_map(|(_, it)| &it.libraries).map(|path| path.as_str()));
     assets.preload(&models);
     let surfaces = scene.iter::<Material>().flat_map(|(_, it)| it.source.iter().chain(it.regions.values()));
     let surfaces: BTreeSet<&str> = surfaces.map(|path| path.as_str()).chain(of_shapes).collect();
@@ -51,6 +53,10 @@ pub(crate) fn files_in_use(
             if reference.ends_with(SHADER_SUFFIX) {
                 add_shader(&reference, assets, &mut files, warnings);
             } else if !reference.starts_with("builtin:") {
+                let named = DataKind::of_path(&reference).zip(assets.source().read(&reference).ok());
+                for image in named.into_iter().flat_map(|(kind, bytes)| kind.references(&bytes)) {
+                    files.extend(assets.surface(&image).files.iter().map(|file| (file.clone(), false)));
+                }
                 files.insert((paths::normalize(&reference).unwrap_or(reference), false));
             }
             continue;

@@ -2,13 +2,15 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use diorama_assets::MaterialFile;
+use diorama_assets::data::DataKind;
+use diorama_assets::shader::{SHADER_SUFFIX, imported_path};
 use diorama_config::ConfigFile;
 use diorama_project::{FileError, SETTINGS_FILE, Settings};
 use diorama_scene::{
     Edit, Field, ObjectId, Record, Reference, json,
     text::{Outline, object_text, read_object, write_outline},
 };
+use diorama_tiles::{SHEET_SUFFIX, Sheet};
 use serde_json::{Value, value::RawValue};
 
 use crate::{Kind, Result};
@@ -34,7 +36,7 @@ pub trait Visitor {
 
 /// Whether a file of this name names assets by their project paths.
 pub fn has_references(path: &str) -> bool {
-    path == SETTINGS_FILE || matches!(Kind::of(path), Kind::Scene | Kind::Prefab | Kind::Material)
+    path == SETTINGS_FILE || path.ends_with(SHEET_SUFFIX) || path.ends_with(SHADER_SUFFIX) || DataKind::of_path(path).is_some() || matches!(Kind::of(path), Kind::Scene | Kind::Prefab)
 }
 
 /// Visits each reference in `text`, that of a file called `path`. Gives the new text if any was changed.
@@ -44,7 +46,9 @@ pub fn visit_text(path: &str, text: &str, visitor: &mut impl Visitor) -> Result<
         _ if path == SETTINGS_FILE => visit_settings(text, visitor),
         _ if !visitor.may_be_in(text) => Ok(None),
         Kind::Scene | Kind::Prefab => visit_scene(text, visitor),
-        Kind::Material => visit_material(text, visitor),
+        _ if let Some(kind) = DataKind::of_path(path) => visit_fields(&kind.shape, text, visitor),
+        _ if path.ends_with(SHEET_SUFFIX) => visit_fields(&SHEET, text, visitor),
+        _ if path.ends_with(SHADER_SUFFIX) => Ok(visit_shader(text, visitor)),
         _ => Ok(None),
     };
     changed.map_err(|cause| FileError::new(path, cause))
@@ -123,13 +127,24 @@ fn visit_strings(value: &mut Value, visitor: &mut impl Visitor) -> bool {
     }
 }
 
-fn visit_material(text: &str, visitor: &mut impl Visitor) -> Changed<String> {
-    static SHAPE: LazyLock<Field> = LazyLock::new(|| Field::of::<MaterialFile>("material"));
+static SHEET: LazyLock<Field> = LazyLock::new(|| Field::of::<Sheet>("sheet"));
+
+fn visit_fields(shape: &Field, text: &str, visitor: &mut impl Visitor) -> Changed<String> {
     let (mut value, mut is_changed) = (json::parse(text).map_err(|error| error.to_string())?, false);
-    SHAPE.visit_references(&mut value, Reference::Asset, &mut |reference| {
+    shape.visit_references(&mut value, Reference::Asset, &mut |reference| {
         is_changed |= visit_one(visitor, Site::File, reference);
     });
     Ok(is_changed.then(|| json::to_text(&value)))
+}
+
+fn visit_shader(text: &str, visitor: &mut impl Visitor) -> Option<String> {
+    let visit_line = |line: &str| {
+        let Some(old) = imported_path(line) else { return line.to_owned() };
+        let mut path = old.to_owned();
+        visitor.visit(Site::File, &mut path);
+        line.replacen(&format!("\"{old}\""), &format!("\"{path}\""), 1)
+    };
+    Some(text.split_inclusive('\n').map(visit_line).collect()).filter(|new| new != text)
 }
 
 fn visit_settings(text: &str, visitor: &mut impl Visitor) -> Changed<String> {

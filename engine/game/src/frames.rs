@@ -24,13 +24,20 @@ pub(crate) struct Clock {
     /// The time not yet simulated, in billionths of a step.
     backlog: u128,
     pub scale: f32,
-    /// What the last step moved, as it was before.
-    pub previous: Option<Vec<(Handle, Transform)>>,
+    /// What the last step moved in each scene of the stack, as it was before.
+    pub previous: Vec<Vec<(Handle, Transform)>>,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Clock { backlog: 0, scale: 1.0, previous: None }
+        Clock { backlog: 0, scale: 1.0, previous: Vec::new() }
+    }
+}
+
+impl Clock {
+    /// How far the present is from the last step towards the next.
+    pub fn share_of_step(&self) -> f32 {
+        self.backlog as f32 / WHOLE_STEP as f32
     }
 }
 
@@ -44,9 +51,10 @@ impl Game {
         self.clock.backlog %= WHOLE_STEP;
         (1..due).for_each(|_| self.step());
         if due > 0 {
-            let (before, cursor) = (self.scene().snapshot(), self.scene().cursor());
+            let before: Vec<_> = self.scenes().map(|scene| (scene.snapshot(), scene.cursor())).collect();
             self.step();
-            self.clock.previous = Some(moved_since(self.scene(), &before, cursor));
+            let moved = self.scenes().zip(before).map(|(now, (before, cursor))| moved_since(now, &before, cursor));
+            self.clock.previous = moved.collect();
         }
 
         let cues = std::mem::take(&mut self.world_mut().cues);
@@ -102,20 +110,36 @@ impl Game {
 
     /// Whether the next frame differs from the last even if no step comes between.
     pub fn is_gliding(&self) -> bool {
-        self.input.turn != Vec2::ZERO || self.clock.previous.as_ref().is_some_and(|moved| !moved.is_empty())
+        let moves = |level: &Level| level.animation.is_moving() || level.particles.is_active();
+        self.running_levels().any(moves) || self.input.turn != Vec2::ZERO || self.clock.previous.iter().any(|moved| !moved.is_empty())
     }
 
     /// Shows `draw` the scene as it looks now: between the last two steps, and along the latest look direction.
     pub fn present<T>(&mut self, draw: impl FnOnce(&Scene) -> T) -> T {
-        if self.edits.are_waiting() {
+        self.present_at(self.suspended.len(), draw)
+    }
+
+    /// The same for every scene of the stack, from the bottom up. `draw` is also given the scene's height in it.
+    pub fn present_stack(&mut self, mut draw: impl FnMut(usize, &Scene)) {
+        (0..=self.suspended.len()).for_each(|depth| self.present_at(depth, |scene| draw(depth, scene)));
+    }
+
+    fn present_at<T>(&mut self, depth: usize, draw: impl FnOnce(&Scene) -> T) -> T {
+        let is_top = depth == self.suspended.len();
+        if is_top && self.edits.are_waiting() {
             return draw(self.scene());
         }
-        let (share, turn) = (self.clock.backlog as f32 / WHOLE_STEP as f32, self.input.turn);
-        let previous = self.clock.previous.take();
-        let Level { scene, physics, look, .. } = &mut self.world_mut().level;
-        let drawn = physics.unseen(scene, |scene, physics| {
+        let above = self.suspended.iter().map(|(level, _)| level).chain([&self.world().level]).skip(depth + 1);
+        let is_running = above.into_iter().all(|level| !level.is_blocking);
+        let turn = if is_running { self.input.turn } else { Vec2::ZERO };
+        let (share, previous) = (self.clock.share_of_step(), self.clock.previous.get(depth));
+        let Level { scene, physics, look, .. } = match self.suspended.get_mut(depth) {
+            Some((level, _)) => level,
+            None => &mut self.world.as_mut().expect("scripts have given the world back").level,
+        };
+        physics.unseen(scene, |scene, physics| {
             let mut real = Vec::new();
-            for &(object, before) in previous.iter().flatten() {
+            for &(object, before) in previous.into_iter().flatten() {
                 let now = *scene.transform(object);
                 let between = Transform {
                     position: before.position.lerp(now.position, share),
@@ -133,9 +157,7 @@ impl Game {
             let drawn = draw(scene);
             real.into_iter().rev().for_each(|(object, now)| _ = scene.set_transform(object, now));
             drawn
-        });
-        self.clock.previous = previous;
-        drawn
+        })
     }
 }
 

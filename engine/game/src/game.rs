@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use diorama_assets::Assets;
 use diorama_audio::Audio;
-use diorama_components::Scripts;
+use diorama_components::{Links, Scripts};
 use diorama_diagnostics::{Event, Level as Severity};
 use diorama_physics::Physics;
 use diorama_project::Bindings;
@@ -77,8 +77,9 @@ impl Game {
         let mut levels: Vec<(Level, Option<Runner>)> = Vec::new();
         let mut events = Vec::new();
         for (scene, state) in &origin.levels {
-            let level = Level::resume(scene.snapshot(), state, &library.assets);
             let seed = origin.seed_at(origin.progress.steps, levels.len());
+            let particles = diorama_particles::Particles::new(seed.into());
+            let level = Level { particles, ..Level::resume(scene.snapshot(), state, &library.assets) };
             let runner = state.scripts.clone().and_then(|it| new_runner(&library, seed, it, &mut events));
             levels.push((level, runner));
         }
@@ -202,18 +203,22 @@ impl Game {
         self.run_scripts(|runner| runner.update(STEP_SECONDS));
         crate::walkers::step(&mut self.world_mut().level);
 
+        self.animate();
         let Level { scene, physics, .. } = &mut self.world_mut().level;
         physics.step(scene, STEP_SECONDS);
-        let contacts = if self.runner.is_some() { self.list_contacts() } else { Vec::new() };
+        let is_heard = self.runner.is_some() || self.scene().iter::<Links>().next().is_some();
+        let contacts = if is_heard { self.list_contacts() } else { Vec::new() };
         self.run_scripts(|runner| {
-            for (object, method, other) in contacts {
+            for &(object, method, other) in &contacts {
                 runner.notify(object, method, &Data::Object(other));
             }
             runner.deliver_messages();
         });
+        self.follow_links(&contacts);
         self.remove_the_doomed();
         crate::flat_cameras::step(self.world_mut());
         let World { level, library, .. } = self.world_mut();
+        level.particles.step(&level.scene, &library.assets, STEP_SECONDS, &|_| true);
         level.sprites.step(&mut level.scene, &library.assets);
         players::aim_cameras(
             &mut level.scene,

@@ -43,21 +43,55 @@ impl Gamepads {
     pub fn poll(&mut self, input: &mut Input) {
         while let Some(event) = self.0.as_mut().and_then(Gilrs::next_event) {
             match event.event {
-                EventType::ButtonChanged(button, value, _) => {
-                    BUTTONS.iter().filter(|it| it.0 == button).for_each(|(_, name)| input.set(name, value));
-                }
-                EventType::AxisChanged(axis, value, _) => {
-                    for (_, [negative, positive]) in AXES.iter().filter(|it| it.0 == axis) {
-                        input.set(negative, -value);
-                        input.set(positive, value);
-                    }
-                }
-                EventType::Disconnected => {
-                    let names = BUTTONS.iter().map(|it| it.1).chain(AXES.iter().flat_map(|it| it.1));
-                    names.for_each(|name| input.set(name, 0.0));
-                }
+                EventType::ButtonChanged(button, value, _) => press(button, value, input),
+                EventType::AxisChanged(axis, value, _) => tilt(axis, value, input),
+                EventType::Disconnected => unplug(input),
                 _ => {}
             }
         }
+    }
+}
+
+fn press(button: Button, value: f32, input: &mut Input) {
+    BUTTONS.iter().filter(|it| it.0 == button).for_each(|(_, name)| input.set(name, value));
+}
+
+fn tilt(axis: Axis, value: f32, input: &mut Input) {
+    for (_, [negative, positive]) in AXES.iter().filter(|it| it.0 == axis) {
+        input.set(negative, -value);
+        input.set(positive, value);
+    }
+}
+
+fn unplug(input: &mut Input) {
+    names().for_each(|name| input.set(name, 0.0));
+}
+
+fn names() -> impl Iterator<Item = &'static str> {
+    BUTTONS.iter().map(|it| it.1).chain(AXES.iter().flat_map(|it| it.1))
+}
+
+#[cfg(test)]
+mod tests {
+    use diorama_project::{Control, with_built_in_actions};
+
+    use super::*;
+
+    #[test]
+    fn buttons_and_sticks_drive_their_actions_until_the_pad_is_unplugged() {
+        assert!(names().all(|name| Control::named(name).is_some()));
+        let mut input = Input::new(with_built_in_actions(&Default::default()));
+        let state = |input: &Input| ["jump", "move_left", "move_right", "move_forward"].map(|it| input.action(it));
+        press(Button::South, 1.0, &mut input);
+        tilt(Axis::LeftStickX, -0.75, &mut input);
+        tilt(Axis::LeftStickY, 0.25, &mut input);
+        assert_eq!(state(&input), [1.0, 0.75, 0.0, 0.25]);
+
+        tilt(Axis::LeftStickX, 0.5, &mut input);
+        input.release_keys();
+        assert_eq!(state(&input), [1.0, 0.0, 0.5, 0.25]);
+        input.set("w", 1.0);
+        unplug(&mut input);
+        assert_eq!(state(&input), [0.0, 0.0, 0.0, 1.0]);
     }
 }

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use diorama_project::{Bindings, Control};
 use diorama_scene::{Edit, ObjectId};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
+
+use crate::world::Progress;
 
 /// More presses than this between two steps are a stalled game, and not worth acting out later.
 const MAX_EDGES: usize = 8;
@@ -22,6 +24,12 @@ pub(crate) struct StepInput {
     pub turn: Vec2,
     #[serde(skip_serializing_if = "is_zero")]
     pub mouse: Vec2,
+    /// The window's size in pixels, if that changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub screen: Option<UVec2>,
+    /// Where the mouse is, in pixels from the window's top left, if that changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<Vec2>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Edit>,
     /// The objects that the editor holds still, if that changed.
@@ -45,6 +53,8 @@ pub struct Input {
     waiting: BTreeMap<String, VecDeque<f32>>,
     pub(crate) turn: Vec2,
     mouse: Vec2,
+    screen: Option<UVec2>,
+    pointer: Option<Vec2>,
     /// The mouse movement that has not yet become a turn.
     pub(crate) unturned: Vec2,
 }
@@ -108,6 +118,16 @@ impl Input {
         self.unturned += movement;
     }
 
+    /// The size of the game's picture, in pixels.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.screen = Some(UVec2::from(size).max(UVec2::ONE));
+    }
+
+    /// Puts the mouse this many pixels to the right and down from the picture's top left.
+    pub fn point_at(&mut self, pixels: [f32; 2]) {
+        self.pointer = Some(Vec2::from(pixels)).filter(|it| it.is_finite()).or(self.pointer);
+    }
+
     /// Turns the look direction, in degrees to the left and up.
     pub fn turn(&mut self, degrees: [f32; 2]) {
         self.turn += Some(Vec2::from(degrees)).filter(|it| it.is_finite()).unwrap_or_default();
@@ -126,19 +146,21 @@ impl Input {
     }
 
     /// One press or release of each action at most, so that a tap within a frame is held for a step.
-    /// `known` is the actions as the last step had them.
-    pub(crate) fn take_step(&mut self, known: &BTreeMap<String, f32>) -> StepInput {
+    /// `known` is what the last step had.
+    pub(crate) fn take_step(&mut self, known: &Progress) -> StepInput {
         let mut actions = BTreeMap::new();
         for (action, values) in &mut self.waiting {
             // The first is the value that the last step took.
             if values.len() > 1 {
                 values.pop_front();
             }
-            if values[0] != known.get(action).copied().unwrap_or_default() {
+            if values[0] != known.actions.get(action).copied().unwrap_or_default() {
                 actions.insert(action.clone(), values[0]);
             }
         }
         let (turn, mouse) = (std::mem::take(&mut self.turn), std::mem::take(&mut self.mouse));
-        StepInput { actions, turn, mouse, ..StepInput::default() }
+        let screen = self.screen.filter(|&size| known.screen != Some(size));
+        let pointer = self.pointer.filter(|&place| known.pointer != place);
+        StepInput { actions, turn, mouse, screen, pointer, ..StepInput::default() }
     }
 }

@@ -43,6 +43,7 @@ pub struct Manifest {
     /// The path that the scene has in the project.
     pub scene: String,
     pub input: Bindings,
+    pub pixels_per_unit: Option<u32>,
     /// The CRC-32 of every other file in the data folder, by its path there.
     pub files: BTreeMap<String, u32>,
 }
@@ -108,5 +109,7 @@ pub fn start(folder: &Path, manifest: &Manifest, seed: u32, saved: SavedData) ->
     let prefabs = assets.filter(|path| path.ends_with(PREFAB_SUFFIX)).map(str::to_owned).collect();
     let setup =
         Setup { scene_path: manifest.scene.clone(), bindings: manifest.input.clone(), prefabs, seed, saved };
-    Ok(Game::start(scene, Arc::new(Assets::new(data.join(ASSETS_FOLDER))), setup))
+    let assets = Assets::new(data.join(ASSETS_FOLDER));
+    manifest.pixels_per_unit.into_iter().for_each(|pixels| assets.set_pixels_per_unit(pixels));
+    Ok(Game::start(scene, Arc::new(assets), setup))
 }

@@ -1,4 +1,4 @@
-//! The stack of scenes. They run from the top down to the first that blocks, and the top one is drawn.
+//! The stack of scenes. They run from the top down to the first that blocks, and are drawn from the bottom up.
 
 use diorama_diagnostics::{Event, Level as Severity};
 
@@ -38,7 +38,8 @@ impl Game {
             };
             match self.library.scene(&path) {
                 Ok(scene) => {
-                    let level = Level { is_blocking, ..Level::new(&path, scene.snapshot(), self.assets()) };
+                    let particles = diorama_particles::Particles::new(self.origin.seed_at(self.steps(), 0).into());
+                    let level = Level { is_blocking, particles, ..Level::new(&path, scene.snapshot(), self.assets()) };
                     let below = (std::mem::replace(&mut self.world_mut().level, level), self.runner.take());
                     self.suspended.extend(is_push.then_some(below));
                 }
@@ -46,6 +47,24 @@ impl Game {
             }
         }
         self.world_mut().depth = self.suspended.len() + 1;
+    }
+
+    /// Also the scenes that are blocked, since they are still drawn.
+    pub(crate) fn tell_all_of_resize(&mut self) {
+        let size = diorama_script::Data::Vector(self.world().screen().extend(0.0));
+        self.run_scripts(|runner| runner.notify_all("resize", &size));
+        self.remove_the_doomed();
+        for depth in (0..self.suspended.len()).rev() {
+            self.swap_with_top(depth);
+            self.run_scripts(|runner| runner.notify_all("resize", &size));
+            self.remove_the_doomed();
+            self.swap_with_top(depth);
+        }
+    }
+
+    /// Every scene of the stack, bottom first.
+    pub fn scenes(&self) -> impl Iterator<Item = &diorama_scene::Scene> {
+        self.suspended.iter().map(|(level, _)| &level.scene).chain([self.scene()])
     }
 
     /// Says whether there was a scene below.

@@ -20,6 +20,9 @@ pub(crate) struct Level {
     pub path: String,
     pub scene: Scene,
     pub physics: Physics,
+    pub animation: diorama_animation::Animation,
+    pub particles: diorama_particles::Particles,
+    pub wiring: crate::links::Wiring,
     pub navigation: diorama_navigation::Navigation,
     pub sprites: crate::sprites::Sprites,
     /// Degrees to the left of −Z and above the horizon. The first step takes it from the scene.
@@ -36,6 +39,9 @@ impl Level {
             navigation: Default::default(),
             scene,
             sprites: Default::default(),
+            animation: Default::default(),
+            particles: Default::default(),
+            wiring: Default::default(),
             look: None,
             is_blocking: true,
         }

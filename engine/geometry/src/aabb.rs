@@ -45,6 +45,11 @@ impl Aabb {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
+    /// Whether they share a point.
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     pub fn contains(&self, other: &Self) -> bool {
         self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
     }

@@ -37,17 +37,18 @@ impl Mesh {
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// Gives each triangle its own vertices, with the triangle's normal.
-    pub fn shade_flat(&mut self) {
+    /// Gives each triangle its own vertices, with the triangle's normal. Returns the old number of each vertex.
+    pub fn shade_flat(&mut self) -> Vec<u32> {
         let corners = std::mem::take(&mut self.indices);
         self.keep_vertices(&corners);
         self.indices = (0..corners.len() as u32).collect();
         let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).normalize_or(Vec3::Y);
         self.normals = self.triangles().flat_map(|triangle| [normal(triangle); 3]).collect();
+        corners
     }
 
-    /// Drops the vertices that no index names.
-    pub fn drop_unused_vertices(&mut self) {
+    /// Drops the vertices that no index names. Returns the old number of each that is left.
+    pub fn drop_unused_vertices(&mut self) -> Vec<u32> {
         let mut renumbered = vec![u32::MAX; self.positions.len()];
         let mut kept = Vec::new();
         for index in &mut self.indices {
@@ -59,6 +60,7 @@ impl Mesh {
             *index = *number;
         }
         self.keep_vertices(&kept);
+        kept
     }
 
     fn keep_vertices(&mut self, kept: &[u32]) {

@@ -2,6 +2,7 @@
 
 use diorama_components::BodyKind;
 use diorama_scene::{Handle, Scene};
+use rapier3d::math::Pose;
 
 use crate::{Physics, bodies::is_in_range, frame, problems::Problem};
 
@@ -16,24 +17,27 @@ impl Physics {
             .iter()
             .filter_map(|&body| object_of(bodies.get(body)?))
             .collect();
-        let mut awake: Vec<(usize, Handle)> = (self.world.islands.active_bodies())
-            .filter_map(|body| object_of(bodies.get(body).filter(|body| body.is_dynamic())?))
-            .map(|object| (self.bodies[&object].depth, object))
+        // Rapier's bodies are large and far apart, so each is read once.
+        let mut awake: Vec<(usize, Handle, Pose)> = (self.world.islands.active_bodies())
+            .filter_map(|body| bodies.get(body).filter(|body| body.is_dynamic()))
+            .filter_map(|body| Some((0, object_of(body)?, *body.position())))
             .collect();
         overflowed.into_iter().for_each(|object| self.stop(scene, object, Problem::Unstable));
 
         // A transform is relative to its parent, so parents go first.
-        awake.sort_by_key(|(depth, _)| *depth);
-        for (_, object) in awake {
-            if self.bodies[&object].written_at_step == self.steps {
+        for (depth, object, _) in awake.iter_mut().filter(|(_, object, _)| scene.parent(*object).is_some()) {
+            *depth = self.bodies[object].depth;
+        }
+        awake.sort_by_key(|(depth, ..)| *depth);
+        for (_, object, pose) in awake {
+            if !self.write_pose(scene, object, Some(pose)) || scene.child_count(Some(object)) == 0 {
                 continue;
             }
-            self.write_pose(scene, object);
             let nested: Vec<Handle> = scene.subtree(object).skip(1).collect();
             for descendant in nested {
                 match self.bodies.get(&descendant).map(|body| body.settings.kind) {
                     // Even asleep, it has to be put back where its parent's move took it from.
-                    Some(BodyKind::Dynamic) => self.write_pose(scene, descendant),
+                    Some(BodyKind::Dynamic) => _ = self.write_pose(scene, descendant, None),
                     Some(BodyKind::Kinematic | BodyKind::Fixed) => self.outdated.push(descendant),
                     None => {}
                 }
@@ -41,9 +45,11 @@ impl Physics {
         }
     }
 
-    fn write_pose(&mut self, scene: &mut Scene, object: Handle) {
-        let Some(body) = self.bodies.get_mut(&object) else { return };
-        let pose = self.world.bodies[body.simulated].position();
+    /// A `known` pose is left out if the body has been written in this step. Says whether it was not.
+    fn write_pose(&mut self, scene: &mut Scene, object: Handle, known: Option<Pose>) -> bool {
+        let is_due = |body: &&mut crate::bodies::Body| known.is_none() || body.written_at_step != self.steps;
+        let Some(body) = self.bodies.get_mut(&object).filter(is_due) else { return false };
+        let pose = known.as_ref().unwrap_or_else(|| self.world.bodies[body.simulated].position());
         let written = match frame::transform_for(scene, object, pose) {
             None => Err(Problem::FlatParent),
             Some(_) if !is_in_range(pose.translation) => Err(Problem::OutOfRange),
@@ -53,5 +59,6 @@ impl Physics {
         if let Err(problem) = written {
             self.stop(scene, object, problem);
         }
+        true
     }
 }

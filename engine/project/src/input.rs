@@ -16,7 +16,7 @@ const CONTROLS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 
     pad_right_stick_up pad_right_stick_down pad_right_stick_left pad_right_stick_right";
 
 /// The actions that the ready players use, which every project has unless it binds them otherwise.
-const BUILT_IN: [(&str, &str); 10] = [
+const BUILT_IN: [(&str, &str); 12] = [
     ("move_forward", "w up pad_left_stick_up"),
     ("move_back", "s down pad_left_stick_down"),
     ("move_left", "a left pad_left_stick_left"),
@@ -27,6 +27,8 @@ const BUILT_IN: [(&str, &str); 10] = [
     ("look_down", "pad_right_stick_down"),
     ("look_left", "pad_right_stick_left"),
     ("look_right", "pad_right_stick_right"),
+    ("zoom_in", "wheel_up pad_right_bumper"),
+    ("zoom_out", "wheel_down pad_left_bumper"),
 ];
 
 /// A key, a button, or one direction of a stick or the wheel.

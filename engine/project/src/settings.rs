@@ -21,6 +21,9 @@ pub struct Settings {
     pub main_scene: String,
     /// The window that the exported game opens.
     pub window: WindowSettings,
+    /// How many pixels of a sprite, a text or a tile make a metre.
+    #[schemars(range(min = 1, max = 4096), extend("unit" = "px"))]
+    pub pixels_per_unit: u32,
     /// The tags offered for objects, besides those already in use.
     pub tags: Vec<String>,
     /// The game's actions, each with its keys and buttons. Naming a built-in action, such as jump, binds it anew.
@@ -66,6 +69,7 @@ impl Default for Settings {
             name: String::new(),
             main_scene: "scenes/main.scene.json".into(),
             window: WindowSettings::default(),
+            pixels_per_unit: 16,
             tags: Vec::new(),
             input: Bindings::new(),
         }

@@ -26,8 +26,8 @@ pub(crate) struct Compositing {
 
 impl Renderer {
     /// Catches up with the scene at `level` of a game's stack, counted from the bottom, and drops those above
-    /// `top`. The renderer itself mirrors the bottom one.
-    pub fn sync_game(&mut self, level: usize, top: usize, scene: &Scene, assets: &Assets, window: UVec2) {
+    /// `top`. The renderer itself mirrors the bottom one. Returns the one that mirrors this scene.
+    pub fn sync_game(&mut self, level: usize, top: usize, scene: &Scene, assets: &Assets, window: UVec2) -> &mut Self {
         self.compositing.above.truncate(top);
         while self.compositing.above.len() < level {
             self.compositing.above.push(self.sibling());
@@ -45,6 +45,7 @@ impl Renderer {
             let view = framing.get_or_insert_with(|| (window, View::of_scene(scene, assets, aspect))).1;
             shots.push(Shot::whole(view, window));
         }
+        renderer
     }
 
     /// Gives a game that has no camera this view, until the window changes its size.

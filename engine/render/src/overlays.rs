@@ -21,6 +21,8 @@ pub struct Overlays<'a> {
     pub marks: &'a [(Handle, [f32; 4])],
     pub ghosts: &'a [Ghost],
     pub lines: &'a [Line],
+    /// Without it, what has a parallax shows where it was put.
+    pub has_parallax: bool,
 }
 
 impl Default for Overlays<'_> {
@@ -35,6 +37,7 @@ impl Default for Overlays<'_> {
             marks: &[],
             ghosts: &[],
             lines: &[],
+            has_parallax: true,
         }
     }
 }

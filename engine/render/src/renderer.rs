@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use diorama_assets::Assets;
+use diorama_assets::rig::Pose;
 use diorama_geometry::{Aabb, Ray};
 use diorama_scene::{Handle, Scene};
 use glam::{Vec2, Vec3};
@@ -113,6 +114,16 @@ impl Renderer {
         self.quality = quality;
     }
 
+    /// Comes after [`Renderer::sync`]. Every object that is not listed is at rest.
+    pub fn set_poses(&mut self, poses: Vec<(Handle, Pose)>) {
+        self.stats.instance_bytes_uploaded += self.mirror.set_poses(poses);
+    }
+
+    /// How many it and its siblings have compiled.
+    pub fn pipelines_built(&self) -> usize {
+        self.shaders.pipelines_built()
+    }
+
     /// What `time()` gives shaders.
     pub fn set_time(&mut self, seconds: f32) {
         self.seconds = seconds;
@@ -220,7 +231,9 @@ impl Renderer {
         };
         self.passes.run(&mut encoder, &frame, &mut self.timers, &mut self.stats);
         self.queue.submit([encoder.finish()]);
-        self.stats.pipelines = self.shaders.pipelines_built();
+        let (poses, bytes) = self.mirror.take_poses_uploaded();
+        self.stats.poses_uploaded += poses;
+        self.stats.frame_bytes_uploaded += bytes;
     }
 
     fn cull(&mut self, frustum: &Frustum, wanted: (Sight, f32, LayerMask, u64)) {
@@ -228,6 +241,7 @@ impl Renderer {
             let mut slots = Vec::with_capacity(self.visible.object_count);
             self.stats.objects_visited += self.mirror.cull(frustum, &mut slots);
             self.mirror.keep_layers(&wanted.2, &mut slots);
+            self.mirror.upload_poses(&slots);
             self.stats.frame_bytes_uploaded +=
                 self.visible.rebuild(&self.device, &self.queue, &self.mirror, &wanted.0, &slots);
             self.culled_for = Some(wanted);

@@ -26,8 +26,8 @@ pub struct Stats {
     pub effects_run: usize,
     /// Each is six more pictures, which the other counts include.
     pub probes_taken: usize,
-    /// All that have been compiled so far.
-    pub pipelines: usize,
+    /// Animated objects whose bones were sent to the GPU, as the picture or a shadow map shows them.
+    pub poses_uploaded: usize,
 }
 
 impl Stats {
@@ -55,5 +55,6 @@ impl Stats {
         self.shadow_draw_calls += other.shadow_draw_calls;
         self.effects_run += other.effects_run;
         self.probes_taken += other.probes_taken;
+        self.poses_uploaded += other.poses_uploaded;
     }
 }

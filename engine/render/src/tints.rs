@@ -84,7 +84,7 @@ fn marked(
 ) -> impl Iterator<Item = Tinted> {
     mirror.drawn(handle).filter(|(_, bounds)| frustum.touches(bounds)).flat_map(move |(object, _)| {
         let (model, mirrored, level) = (object.model, object.mirrored, sight.level(mirror, object));
-        mirror.poses(object).map(move |pose| Tinted { model, mirrored, level, instance: Instance::tinted(&pose, color) })
+        mirror.poses(object).map(move |pose| Tinted { model, mirrored, level, instance: Instance::tinted(&pose, color).posed(mirror.first_row_of(object.handle, object.model)) })
     })
 }
 

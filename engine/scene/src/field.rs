@@ -91,6 +91,11 @@ impl Field {
             Value::Array(types) => types.iter().filter_map(Value::as_str).collect(),
             single => single.as_str().into_iter().collect(),
         };
+        let suffixes: Vec<_> = schema["suffixes"].as_array().into_iter().flatten().map(prose).collect();
+        let mut kind = FieldKind::from_schema(inner, types.first().copied());
+        if let FieldKind::List(entry) | FieldKind::Map(entry) = &mut kind {
+            entry.suffixes.extend(suffixes.iter().cloned());
+        }
         let bounded = if inner["items"].is_object() { &inner["items"] } else { inner };
         Field {
             name: name.to_owned(),
@@ -102,8 +107,8 @@ impl Field {
             max: bounded["maximum"].as_f64(),
             example: schema["examples"].get(0).cloned(),
             when: schema["when"].as_object().cloned().unwrap_or_default(),
-            suffixes: schema["suffixes"].as_array().into_iter().flatten().map(prose).collect(),
-            kind: FieldKind::from_schema(inner, types.first().copied()),
+            suffixes,
+            kind,
         }
     }
 
@@ -273,7 +278,7 @@ impl Field {
     }
 
     /// Takes out of `value` the members that this description lacks, and returns them in the same shape.
-    pub(crate) fn take_unknown(&self, value: &mut Value) -> Map<String, Value> {
+    pub fn take_unknown(&self, value: &mut Value) -> Map<String, Value> {
         let mut unknown = Map::new();
         if let (FieldKind::Struct(_) | FieldKind::Map(_), Value::Object(members)) = (&self.kind, value) {
             members.retain(|key, value| {

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use diorama_assets::{Assets, sky::Sky};
-use diorama_components::{Effects, Environment, Material, Model};
+use diorama_animation::keys::Address;
+use diorama_assets::{Assets, data::{Data, ParticleProfile}, sky::Sky};
+use diorama_components::{Effects, Emitter, Environment, LinkAction, Links, Material, Model};
 use diorama_diagnostics::Level;
 use diorama_project::Project;
 use diorama_render::{ShaderRole, sky_key};
@@ -68,6 +69,7 @@ pub fn object_problems(scene: &Scene, object: Handle, files: &ProjectFiles, asse
     // A missing file has been reported, and would only be reported again.
     if problems.is_empty() {
         look_problems(scene, object, assets, &mut problems);
+        motion_problems(scene, object, assets, &mut problems);
     }
     if let Some(source) = scene.get::<Model>(object).map(|model| model.source.as_str())
         && (source.starts_with("builtin:") || files.problem_with(source).is_none())
@@ -139,6 +141,18 @@ fn look_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut 
     }
     let sky = scene.get::<Environment>(object).and_then(sky_key).map(|key| assets.get::<Sky>(&key));
     problems.extend(sky.and_then(|sky| Some(error("check.broken_sky", sky.value.as_ref().err()?))));
+}
+
+fn motion_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut Vec<Problem>) {
+    let messages = diorama_animation::problems(scene, assets, object);
+    problems.extend(messages.into_iter().map(|message| error("check.broken_animation", message)));
+    let profile = scene.get::<Emitter>(object).map(|it| assets.get::<Data<ParticleProfile>>(it.profile.as_str()));
+    problems.extend(profile.and_then(|it| Some(error("check.broken_particles", it.value.as_ref().err()?))));
+    let links = scene.get::<Links>(object).into_iter().flat_map(|links| &links.list);
+    for (name, link) in links.filter(|(_, link)| link.action == LinkAction::SetField) {
+        let fault = Address::find(scene.registry(), &link.name).and_then(|it| it.field.check(&link.name, &link.value));
+        problems.extend(fault.err().map(|cause| error("check.broken_link", format!("the link {name}: {cause}"))));
+    }
 }
 
 fn prefab_problems(scene: &Scene, object: Handle, files: &ProjectFiles, problems: &mut Vec<Problem>) {

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use diorama_project::Quality;
 use diorama_scene::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,7 +62,9 @@ pub enum Language {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Viewport {
-    /// Show the game's sky rather than the two colours below.
+    /// How much the editor asks of the graphics card. A game's own is in the project's settings.
+    pub quality: Quality,
+    /// Show the default sky, rather than the two colours below, in a scene that has no Environment.
     pub show_sky: bool,
     /// The colour at the top of the background.
     pub background_top: Color,
@@ -113,6 +116,7 @@ impl Default for Interface {
 impl Default for Viewport {
     fn default() -> Self {
         Viewport {
+            quality: Quality::High,
             show_sky: false,
             background_top: Color([0.25, 0.27, 0.32, 1.0]),
             background_bottom: Color([0.15, 0.16, 0.18, 1.0]),

@@ -131,3 +131,44 @@ fn symbolic_links_lead_neither_out_of_the_project_nor_round_in_circles() {
     batch.refuses("asset.info", json!({"path": "art/self.png"}), &["art/self.png"]);
     assert_eq!(batch.call("asset.list", json!({"search": "skin"}))["paths"], json!([IMAGE]));
 }
+
+#[test]
+fn making_copying_and_trashing_are_undone_and_redone_and_leave_the_scene_saved() {
+    let project = furnished();
+    let start = || {
+        let mut command = project.command(program("diorama"));
+        Batch::start(command.env("XDG_DATA_HOME", project.outside("data")).arg("batch"))
+    };
+    for (method, parameters) in [
+        ("asset.new_material", json!({"path": "new.material.json"})),
+        ("script.new", json!({"path": "scripts/new.luau"})),
+        ("asset.copy", json!({"paths": [MODEL, "scenes"]})),
+        ("asset.trash", json!({"paths": [MODEL, "art/maps", OTHER], "force": true})),
+    ] {
+        let (before, mut batch) = (contents(&project), start());
+        batch.call(method, parameters);
+        assert_eq!(batch.ask("history.list")["saved"], true);
+        batch.finish().succeeds();
+        let (after, mut batch) = (contents(&project), start());
+        assert!(after != before, "{method}");
+        for (cross, expected) in [("undo", &before), ("redo", &after), ("undo", &before)] {
+            batch.ask(&format!("history.{cross}"));
+            assert!(contents(&project) == *expected, "{cross} {method}");
+        }
+        assert_sound(&mut batch);
+        batch.finish().succeeds();
+    }
+}
+
+#[test]
+fn undo_takes_a_new_folder_away_only_while_it_is_empty() {
+    let project = with_art();
+    let mut editor = project.editor();
+    editor.call("asset.new_folder", json!({"path": "new"}));
+    editor.ask("history.undo");
+    assert!(!project.root.join("new").exists());
+    editor.ask("history.redo");
+    std::fs::write(project.root.join("new/notes.txt"), "kept").unwrap();
+    editor.ask("history.undo");
+    assert_eq!(project.read("new/notes.txt"), "kept");
+}

@@ -124,3 +124,20 @@ fn what_is_over_a_limit_is_refused_within_a_memory_cap() {
         batch.refuses("asset.info", json!({"path": format!("art/models/{name}")}), &[name, cause]);
     }
 }
+
+#[test]
+fn an_import_and_an_export_count_their_files_for_a_progress_bar() {
+    let project = super::with_art();
+    (0..3).for_each(|index| project.write(&format!("../new/{index}.png"), super::png(index)));
+    let mut editor = project.editor();
+    editor.call("asset.import", json!({"source": project.outside("new")}));
+    // The folder counts as one.
+    assert_eq!(std::mem::take(&mut editor.progress).counts(), (4, 4));
+
+    editor.place(super::MODEL, "Sail");
+    let export = json!({"out": project.outside("game"), "runtime": crate::support::program("diorama-runtime")});
+    editor.call("game.export", export.clone());
+    assert_eq!(editor.progress.counts(), (3, 3));
+    editor.progress.cancel();
+    editor.refuses("game.export", export, &["cancelled"]);
+}

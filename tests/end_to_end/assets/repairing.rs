@@ -77,3 +77,24 @@ fn an_editor_reloads_what_changes_and_repairs_what_moves() {
     assert!(editor.listing().is_folder("kit/maps"));
     assert_sound(&mut editor);
 }
+
+#[test]
+fn a_checkout_that_touches_thousands_of_files_causes_one_refresh() {
+    const FILES: usize = 3000;
+    let project = Sandbox::empty();
+    fs::create_dir_all(project.root.join("art")).unwrap();
+    let (mut editor, (wake, woken)) = (project.editor(), mpsc::channel());
+    editor.watch(move || _ = wake.send(()));
+    let mut listings = vec![editor.files()];
+    (0..FILES).for_each(|index| drop(fs::File::create(project.root.join(format!("art/{index}.txt"))).unwrap()));
+    assert_eq!(woken.iter().take(FILES).count(), FILES);
+
+    let mut is_waiting = true;
+    while is_waiting {
+        is_waiting = editor.poll_disk().inspect(|wait| std::thread::sleep(*wait / 10)).is_some();
+        listings.push(editor.files());
+    }
+    listings.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
+    let counts: Vec<_> = listings.iter().map(|it| it.paths().filter(|it| it.starts_with("art/")).count()).collect();
+    assert_eq!(counts, [0, FILES]);
+}

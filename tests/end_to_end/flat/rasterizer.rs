@@ -9,6 +9,8 @@ use crate::support::{Client, Run, Sandbox, corpus};
 
 /// What is behind a map in both pictures.
 const GREY: u8 = 128;
+/// Layers of templates, and of shapes, which Tiled outlines and a game does not show.
+const HIDDEN: [&str; 3] = ["Objects", "game", "bounds"];
 
 fn by_tiled(project: &Sandbox, map: &Path) -> RgbaImage {
     let out = project.outside("tiled.png");
@@ -16,6 +18,7 @@ fn by_tiled(project: &Sandbox, map: &Path) -> RgbaImage {
         project
             .command("tmxrasterizer")
             .args(["-platform", "offscreen", "--no-smoothing"])
+            .args(HIDDEN.iter().flat_map(|name| ["--hide-layer", name]))
             .arg(map)
             .arg(&out),
     )
@@ -23,14 +26,17 @@ fn by_tiled(project: &Sandbox, map: &Path) -> RgbaImage {
     image::open(out).unwrap().into_rgba8()
 }
 
-/// The part of the map whose top left is at `corner`, a pixel for a pixel.
-fn by_diorama(project: &Sandbox, map: &Path, corner: [f32; 2], (width, height): (u32, u32)) -> RgbaImage {
+/// From the map's top left, a pixel for a pixel.
+fn by_diorama(project: &Sandbox, map: &Path, (width, height): (u32, u32)) -> RgbaImage {
     let (mut batch, out) = (project.batch(), project.outside("diorama.png"));
     let path = batch.call("asset.import", json!({"source": map}))["path"].take();
     batch.call("asset.place", json!({"path": path}));
     // Tiled's picture has neither parallax nor the map's background colour.
     for object in batch.everything() {
         let components = &object["components"];
+        if HIDDEN.iter().any(|name| object["name"] == *name) {
+            batch.call("object.set", json!({"object": object["id"], "active": false}));
+        }
         if components.get("Parallax").is_some() {
             batch.set(object["id"].as_str().unwrap(), "Parallax.factor", json!([1, 1]));
         }
@@ -43,7 +49,7 @@ fn by_diorama(project: &Sandbox, map: &Path, corner: [f32; 2], (width, height): 
         "/Behind",
         json!({"Sprite": {"size": [9999, 9999], "tint": [grey, grey, grey, 1]}, "DrawOrder": {"layer": -99}}),
     );
-    let position = [(corner[0] + width as f32 / 2.0) / 16.0, -(corner[1] + height as f32 / 2.0) / 16.0, 10.0];
+    let position = [width as f32 / 32.0, height as f32 / -32.0, 10.0];
     let camera = json!({"projection": "orthographic", "height": height as f32 / 16.0});
     batch.create("/Eye", json!({"Transform": {"position": position}, "Camera": camera}));
     batch.call("view.render", json!({"out": out, "width": width, "height": height}));
@@ -63,12 +69,25 @@ fn difference(tiled: &RgbaImage, ours: &RgbaImage, tolerance: u8) -> f32 {
 
 #[test]
 fn the_example_maps_of_the_corpus_look_as_they_do_in_tiled() {
-    // Each with the corner of Tiled's picture. Soft edges mix in linear light here, which the tolerance allows for.
-    let maps = [("desert.tmx", [0.0, 0.0], 1, 0.0)];
-    for (file, corner, tolerance, allowed) in maps {
+    // Soft edges mix in linear light here and not in Tiled, so maps that have them get a tolerance. The rasterizer of
+    // Tiled 1.8 draws neither the parts of images in forest.tmx, nor templates.
+    let (exact, soft) = ((1, 0.0), (32, 0.01));
+    let maps = [
+        ("desert.tmx", exact),
+        ("orthogonal-outside.tmx", exact),
+        ("perspective_walls.tmx", exact),
+        ("hexagonal-mini.tmx", exact),
+        ("isometric_grass_and_water.tmx", soft),
+        ("isometric_staggered_grass_and_water.tmx", soft),
+        ("sticker-knight/map/sandbox.tmx", soft),
+        ("sticker-knight/map/sandbox2.tmx", soft),
+        ("sticker-knight/ui/title.json", soft),
+    ];
+    for (file, (tolerance, allowed)) in maps {
         let (project, map) = (Sandbox::empty(), corpus().join("tiled/examples").join(file));
         let tiled = by_tiled(&project, &map);
-        let share = difference(&tiled, &by_diorama(&project, &map, corner, tiled.dimensions()), tolerance);
+        let share = difference(&tiled, &by_diorama(&project, &map, tiled.dimensions()), tolerance);
+        println!("SHARE {file} {share}");
         assert!(share <= allowed, "{file}: {share} of the pixels differ");
     }
 }
@@ -77,9 +96,9 @@ fn assert_same_until_changed(project: &Sandbox, map: &str, (old, new): (&str, &s
     let file = project.outside("maps/map.tmx");
     project.write("../maps/map.tmx", map);
     let tiled = by_tiled(project, &file);
-    assert_eq!(difference(&tiled, &by_diorama(project, &file, [0.0; 2], tiled.dimensions()), 1), 0.0);
+    assert_eq!(difference(&tiled, &by_diorama(project, &file, tiled.dimensions()), 1), 0.0);
     project.write("../maps/map.tmx", map.replacen(old, new, 1));
-    assert!(difference(&tiled, &by_diorama(project, &file, [0.0; 2], tiled.dimensions()), 1) > 0.0);
+    assert!(difference(&tiled, &by_diorama(project, &file, tiled.dimensions()), 1) > 0.0);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn every_tiled_map_of_the_corpus_gives_its_counts_of_cells_and_objects() {
         let cells = layers
             .flat_map(|layer| layer.chunks())
             .flat_map(|(_, chunk)| chunk.cells())
-            .filter(|&&cell| cell != 0)
+            .filter(|(_, cell)| *cell != 0)
             .count();
         let objects = scene.iter::<Tiled>().filter(|(_, tie)| tie.part.starts_with("object ")).count();
         assert_eq!(json!([cells, objects]), json!([counts["non_empty_cells"], counts["objects"]]), "{file}");

@@ -46,7 +46,8 @@ fn delete_among_the_files_warns_of_their_users_and_spares_the_selected_objects()
     gui.press("Ctrl+A");
     gui.click("sail.gltf");
     gui.press("Delete");
-    assert!(gui.shows("Move sail.gltf to the trash?") && gui.shows("This breaks 1 reference"));
+    gui.wait_for("Move sail.gltf to the trash?");
+    assert!(gui.shows("This breaks 1 reference"));
     gui.click("Cancel");
     assert!(gui.names() == ["sail"] && project.root.join("assets/sail.gltf").is_file());
 }
@@ -120,9 +121,11 @@ fn a_missing_file_with_two_namesakes_is_asked_about() {
     std::fs::remove_file(project.root.join("assets/sail.gltf")).unwrap();
     let mut gui = project.gui();
     gui.run("Repair references");
+    gui.wait_for("These files are missing");
     assert_eq!(source(&gui, "sail"), "assets/sail.gltf");
     gui.click("assets/new/sail.gltf");
-    assert!(source(&gui, "sail") == "assets/new/sail.gltf" && gui.shows("No reference is broken"));
+    gui.wait_for("No reference is broken");
+    assert_eq!(source(&gui, "sail"), "assets/new/sail.gltf");
 }
 
 #[test]

@@ -40,7 +40,8 @@ fn every_component_has_a_row_for_each_field_that_fits_a_narrow_and_a_wide_panel(
                     )
                 })
                 .partition(|node| node.accesskit_node().role() == Role::Label);
-            assert!(labels.len() >= kind.shape.fields().len(), "{}", kind.info.name);
+            let shown = kind.shape.fields().iter().filter(|field| field.applies_in(&kind.defaults));
+            assert!(labels.len() >= shown.count(), "{}", kind.info.name);
             for control in controls {
                 assert!(
                     control.rect().right() <= width && control.rect().width() >= 16.0,

@@ -1,8 +1,11 @@
 //! The editor's window, driven by pointer and keys.
 
 mod explorer;
+mod flat;
 mod inspector;
+mod level;
 mod live;
+mod looks;
 mod outliner;
 mod playing;
 mod projects;

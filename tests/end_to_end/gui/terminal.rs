@@ -20,13 +20,30 @@ fn keys_belong_to_the_terminal_until_the_one_that_leaves() {
     let mut gui = project.gui();
     gui.run("Add cone");
     gui.press("Ctrl+Backtick");
-    run(&mut gui, "stty raw -echo; echo re''ady; head -c 7 | od -An -tx1; stty sane", "ready");
+    run(&mut gui, "stty raw -echo; echo re''ady; head -c 9 | od -An -tx1; stty sane", "ready");
     gui.press("Ctrl+Z Ctrl+S Tab Escape H Backspace");
+    let modifiers = Modifiers::CTRL;
+    let v_up = Event::Key { key: egui::Key::V, physical_key: None, pressed: false, repeat: false, modifiers };
+    // Ctrl+V as the window reports it with text on the clipboard, and then with none.
+    gui.holding(modifiers, |gui| gui.send([Event::Paste("text".into()), v_up.clone(), v_up]));
     gui.send([Event::Copy]);
-    gui.wait_until("the keys arrive", |gui| gui.value(OUTPUT).contains("1a 13 09 1b 68 7f 03"));
+    gui.wait_until("the keys arrive", |gui| gui.value(OUTPUT).contains("1a 13 09 1b 68 7f 16 16 03"));
     assert!(gui.selected() == ["Cone"] && !project.read(MAIN).contains("Cone"));
     gui.press("Ctrl+Backtick Ctrl+Z");
     assert!(!gui.names().contains(&"Cone"));
+}
+
+#[test]
+fn a_terminal_that_was_left_in_front_does_not_take_the_keyboard_when_the_project_opens() {
+    let project = Sandbox::starter();
+    let mut gui = project.gui();
+    gui.press("Ctrl+Backtick Ctrl+Backtick");
+    gui.run("Close project");
+    drop(gui);
+    let mut gui = project.gui();
+    assert!(gui.shows(OUTPUT));
+    gui.run("Add cone");
+    assert_eq!(gui.selected(), ["Cone"]);
 }
 
 #[test]

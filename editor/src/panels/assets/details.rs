@@ -3,6 +3,7 @@
 use diorama_assets::paths::name_of;
 use diorama_diagnostics::Level;
 use diorama_files::Kind;
+use diorama_render::ShaderRole;
 use diorama_scene::json;
 use diorama_workspace::commands::asset_settings::{self, Described};
 use egui::{ScrollArea, Sense, Ui, vec2};
@@ -10,8 +11,9 @@ use egui::{ScrollArea, Sense, Ui, vec2};
 use super::tile::paint_picture;
 use crate::{
     design::*,
-    forms::{FieldEdit, Form, Shown},
+    forms::{FieldChange, FieldEdit, Form, Shown},
     language::tr,
+    panels::inspector::shaders,
     session::Context,
 };
 
@@ -81,6 +83,11 @@ impl Details {
                     .for_each(|warning| padded(ui, |ui| message(ui, Level::Warning, warning)));
             }
             match &facts.settings {
+                Ok(_) if crate::kinds::is_a_sheet(path) => {
+                    if toolbar(ui, |ui| button(ui, &tr!("Edit the sheet"))).clicked() {
+                        crate::panels::use_file(cx, path);
+                    }
+                }
                 Ok(Some(described)) => drop(ui.push_id(path, |ui| self.settings(ui, cx, path, described))),
                 Ok(None) => {}
                 Err(error) => padded(ui, |ui| message(ui, Level::Error, &error.to_string())),
@@ -99,9 +106,13 @@ impl Details {
             .shape
             .fields()
             .iter()
-            .filter(|field| !["files", "format", "version"].contains(&field.name.as_str()));
-        form.show(ui, fields, &Shown::one(values), &described.defaults);
-        self.held = form.edit.or(self.held.take());
+            .filter(|field| !["files", "format", "version", "parameters"].contains(&field.name.as_str()));
+        form.show(ui, fields, &Shown::one(values.clone()), &described.defaults);
+        let of_shader = values["shader"].as_str().zip(values["parameters"].as_object()).and_then(|(shader, own)| {
+            let (edit, patch) = shaders::parameters(ui, cx, (ShaderRole::Surface, shader), &json::Object::new(), own)?;
+            Some(FieldEdit { path: vec!["parameters".into()], change: FieldChange::Set(patch.into()), ..edit })
+        });
+        self.held = form.edit.or(of_shader).or(self.held.take());
         if let Some(edit) = self.held.take_if(|_| ui.input(|input| !input.pointer.any_down())) {
             cx.run(asset_settings::Set { path: path.to_owned(), values: edit.patch(&described.values) });
         }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use diorama_assets::{
     MATERIAL_SUFFIX,
     paths::{folder_of, is_within, join},
+    shader::SHADER_SUFFIX,
 };
 use diorama_files::{Entry, Kind};
 use diorama_project::{SCENE_SUFFIX, SCRIPT_SUFFIX};
-use diorama_workspace::commands::{files, placing, scene, script};
+use diorama_workspace::commands::{files, looks, placing, scene, script};
 use egui::{Event, Response, StrokeKind, Ui};
 
 use super::Explorer;
@@ -16,7 +17,7 @@ use crate::{
     design::*,
     dialogs::NameFile,
     keymap,
-    kinds::{DraggedFiles, can_be_placed, is_a_look, is_a_script},
+    kinds::{self, DraggedFiles, can_be_placed, is_a_look, is_a_script},
     language::tr,
     panels::use_file,
     session::{Context, FileQuestion, Request, Then, Tool},
@@ -27,7 +28,7 @@ const BORROWED: [&str; 6] = ["rename", "duplicate", "delete", "copy", "cut", "se
 
 pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
     type Make = fn(&mut Context<'_>, String);
-    let items: [(&str, String, &str, &str, Make); 4] = [
+    let items: &[(&str, String, &str, &str, Make)] = &[
         (icons::FOLDER_PLUS, tr!("New folder…"), "folder", "", |cx, path| {
             cx.run_then(files::NewFolder { path }, Then::ShowAsset)
         }),
@@ -35,14 +36,17 @@ pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
             cx.run(scene::New { path })
         }),
         (icons::PALETTE, tr!("New material…"), "material", MATERIAL_SUFFIX, |cx, path| {
-            cx.run_then(files::NewMaterial { path }, Then::ShowAsset);
+            cx.run_then(files::NewMaterial { path, preset: None }, Then::ShowAsset);
+        }),
+        (icons::DROP_HALF, tr!("New surface shader…"), "surface", SHADER_SUFFIX, |cx, path| {
+            cx.run_then(looks::NewShader { path, kind: None }, Then::ShowAsset);
         }),
         (icons::CODE, tr!("New script…"), "script", SCRIPT_SUFFIX, |cx, path| {
             cx.run_then(script::New { path }, Then::ShowAsset);
         }),
     ];
-    for (icon, title, name, suffix, make) in items {
-        if MenuItem::new(icon, &title).show(ui) {
+    for &(icon, ref title, name, suffix, make) in items {
+        if MenuItem::new(icon, title).show(ui) {
             let dialog =
                 NameFile::new(cx, title.replace('…', ""), &join(&cx.view.asset_folder, name), suffix, make);
             cx.open(dialog);
@@ -139,7 +143,12 @@ impl Explorer {
         if offer(matches!(entry.kind, Kind::Scene | Kind::Prefab), icons::ARROW_SQUARE_IN, tr!("Open")) {
             use_file(cx, &path);
         }
-        if offer(can_be_placed(&path), icons::STAMP, tr!("Place by clicking")) {
+        if offer(kinds::can_become_a_sheet(&path), icons::GRID_NINE, tr!("Make a sheet")) {
+            cx.run_then(diorama_workspace::commands::sheet::New { source: path.clone(), ..Default::default() }, Then::ShowAsset);
+            cx.request(Request::Layout(crate::panels::LayoutChange::Show("sheet")));
+        }
+        let is_flat = kinds::can_be_a_sprite(&path) || kinds::is_a_tiled_map(&path);
+        if offer(can_be_placed(&path) || is_flat, icons::STAMP, tr!("Place by clicking")) {
             cx.view.tool = Tool::Stamp(path.clone());
         }
         if offer(can_be_placed(&path) && has_selection, icons::SWAP, tr!("Replace the selection with this")) {
@@ -148,6 +157,9 @@ impl Explorer {
         if offer(is_a_look(&path) && has_selection, icons::PAINT_BUCKET, tr!("Cover the selection with this"))
         {
             cx.run(placing::Apply { objects: cx.selected(), path: path.clone(), region: None });
+        }
+        if offer(entry.kind == Kind::Image, icons::CLOUD_SUN, tr!("Use as the sky")) {
+            cx.run_then(looks::SetSky { path: path.clone(), object: None }, Then::Select);
         }
         if offer(is_a_script(&path) && has_selection, icons::CODE, tr!("Attach to the selection")) {
             crate::panels::attach_script(cx, &path);

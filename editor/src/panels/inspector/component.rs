@@ -1,10 +1,11 @@
 //! One component of the selection: a header with its menu, and its form.
 
+use diorama_assets::sky::faces_like;
 use diorama_scene::{ComponentId, ComponentType, json};
 use diorama_workspace::{
     Call,
     commands::{
-        component,
+        component, looks,
         overrides::{Apply, Difference, Revert, Which},
     },
 };
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use crate::{
     actions::{self, COMPONENT_CLIP},
     design::*,
-    forms::{FieldChange, Form, Shown},
+    forms::{FieldChange, FieldEdit, Form, Shown},
     language::tr,
     session::Context,
 };
@@ -38,8 +39,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
     if !is_open {
         return;
     }
-    if kind.info.name == "Scripts" {
-        return super::scripts::show(ui, cx);
+    match kind.info.name {
+        "Scripts" => return super::scripts::show(ui, cx),
+        "Effects" => return super::shaders::effects(ui, cx),
+        _ => {}
     }
 
     let overridden: Vec<&str> =
@@ -49,8 +52,21 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
     if kind.info.category == "Sound" {
         form.takes_file = Some(diorama_audio::is_sound);
     }
-    form.show(ui, kind.shape.fields(), shown, &kind.defaults);
+    if kind.info.name == "Environment" {
+        form.takes_file = Some(diorama_assets::formats::is_image);
+    }
+    if matches!(kind.info.name, "Scatter" | "SplineRepeat") {
+        form.takes_file = Some(crate::kinds::is_a_model);
+    }
+    let is_material = kind.info.name == "Material";
+    let fields = kind.shape.fields().iter().filter(|field| !(is_material && field.name == "parameters"));
+    let fields = fields.filter(|field| (kind.info.name, &*field.name) != ("Brush", "faces"));
+    form.show(ui, fields, shown, &kind.defaults);
     let (edit, labels) = (form.edit, form.labels);
+    if is_material {
+        super::shaders::of_material(ui, cx);
+    }
+    super::level::show_under(ui, cx, kind.info.name);
     for (field, label) in labels.into_iter().filter(|(field, _)| overridden.contains(&field.as_str())) {
         label.context_menu(|ui| override_menu(ui, cx, kind, Some(&field)));
     }
@@ -62,9 +78,25 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
         {
             cx.run(Revert { which: which(cx, kind, Some(&edit.path[0])) });
         }
+        Some(FieldEdit { path, change: FieldChange::Set(Value::String(face)), .. })
+            if path[0] == "sky_faces" && is_first_of_six(cx, &shown.first[&path[0]], &face) =>
+        {
+            cx.run(looks::SetSky { path: face, object: Some(cx.name_of(active)) });
+        }
+        Some(edit) if edit.path[0] == "texture_lock" => {
+            let off = edit.change != FieldChange::Set(true.into());
+            cx.run(diorama_workspace::commands::brush_faces::Lock { objects: cx.selected(), off });
+        }
         Some(edit) => set_each(cx, kind, edit.is_live, |whole| edit.patch(whole)),
         None => {}
     }
+}
+
+/// Whether a file that is chosen for a sky's face should bring the other five with it.
+fn is_first_of_six(cx: &Context<'_>, faces: &Value, chosen: &str) -> bool {
+    let exists = |path: &str| cx.workspace.assets().source().exists(path);
+    let is_in_use = |path: &String| faces.as_object().is_some_and(|faces| faces.values().any(|face| face == path));
+    faces_like(chosen, exists).is_some_and(|all| all.iter().filter(|it| exists(it)).count() > 1 && !all.iter().any(is_in_use))
 }
 
 fn set_each(

@@ -2,8 +2,10 @@
 
 mod add_component;
 mod component;
+mod level;
 mod prefab;
 pub(super) mod scripts;
+pub(super) mod shaders;
 
 use diorama_diagnostics::Level;
 use diorama_scene::{ChangeCursor, ComponentId, Handle};

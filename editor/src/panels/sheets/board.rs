@@ -48,7 +48,12 @@ impl<'a> Board<'a> {
                 let fitting = (room / image)
                     .min_elem()
                     .clamp(TILE_POINTS.0 / tile.max_elem(), TILE_POINTS.1 / tile.max_elem());
-                let scale = zoom * if fitting > 1.0 { fitting.round() } else { fitting };
+                let scale = zoom
+                    * if fitting > 1.0 {
+                        fitting.floor().max((TILE_POINTS.0 / tile.max_elem()).ceil())
+                    } else {
+                        fitting
+                    };
                 (
                     atlas.grid.as_ivec2(),
                     image * scale,

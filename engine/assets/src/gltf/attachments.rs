@@ -42,6 +42,7 @@ pub(super) fn camera(json: &Value, node: usize) -> Option<NodeCamera> {
     let lens = &camera[camera["type"].as_str()?];
     Some(NodeCamera {
         fov_radians: number(&lens["yfov"]),
+        height: number(&lens["ymag"]).map(|half| half * 2.0),
         near: number(&lens["znear"])?,
         far: number(&lens["zfar"]),
     })

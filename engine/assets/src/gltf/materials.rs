@@ -96,6 +96,7 @@ impl Reader<'_, '_> {
             normal_map: map(serde_json::to_value(&material.normal_texture), false)?,
             occlusion_map: map(serde_json::to_value(&material.occlusion_texture), false)?,
             emissive_map,
+            shader: None,
         })
     }
 

@@ -5,14 +5,19 @@
 
 mod accessors;
 mod attachments;
+mod clips;
 mod container;
 mod deform;
 mod files;
+mod marks;
 mod materials;
 mod meshopt;
 mod nodes;
 mod primitive;
+mod rigging;
 mod writer;
+
+use std::sync::Arc;
 
 use gltf::json::{Index, Root, root::Get};
 
@@ -21,6 +26,7 @@ pub(crate) use container::{read_glb_json, refuse_stand_ins};
 pub(crate) use files::Files;
 pub use writer::Writer;
 
+use crate::rig::Rig;
 use crate::{AssetError, ModelAsset};
 
 pub const DRACO: &str = "KHR_draco_mesh_compression";
@@ -44,14 +50,17 @@ pub(crate) fn load(path: &str, bytes: &[u8], files: &mut Files) -> Result<ModelA
     let container = container::Container::open(bytes)?;
     let root = container.root()?;
     let buffers = accessors::Buffers::load(&root, &container, files)?;
-    let (parts, nodes, used_materials) = nodes::parts(&root, &container.json, &buffers)?;
+    let (mut parts, nodes, used_materials, rigging) = nodes::parts(&root, &container.json, &buffers)?;
+    let rig = rigging.map(|rigging| {
+        let warn = |clip: &str, cause: &str| files.warn(path, format!("The clip {clip} of {path} is incomplete: {cause}."));
+        Arc::new(Rig { clips: clips::read(&root, &buffers, &rigging, warn), ..rigging.rig })
+    });
     if parts.is_empty() {
         files.warn(path, format!("The model {path} has no mesh in its default scene, so nothing is drawn."));
-    } else if parts.iter().any(|part| part.mesh.triangle_count() == 0) {
-        files.warn(path, format!("The model {path} has points or lines, which are not drawn."));
     }
-    let regions = materials::regions(&root, &used_materials, &buffers, files)?;
-    Ok(ModelAsset { nodes, ..ModelAsset::new(parts, regions) })
+    let mut regions = materials::regions(&root, &used_materials, &buffers, files)?;
+    marks::turn_lighting_off(&mut parts, &mut regions);
+    Ok(ModelAsset { nodes, rig, ..ModelAsset::new(parts, regions) })
 }
 
 /// For a file that cannot be read without decoding Draco: its JSON, and then each of its buffers.

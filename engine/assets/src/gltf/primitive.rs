@@ -7,17 +7,19 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
 use super::accessors::Buffers;
-use super::deform;
+use super::{deform, marks};
+use crate::rig::Deform;
 use crate::{AssetError, limits};
 
-/// The mesh at the given morph weights and joint poses, or `None` for a primitive with no vertices.
-pub(super) fn mesh(
+/// The mesh at the given morph weights and joint poses, if the primitive has vertices. For points and lines it has
+/// no triangles, and is followed by a mesh that stands in for it. With them comes what it takes to pose it anew.
+pub(super) fn meshes(
     primitive: &Primitive,
     buffers: &Buffers,
     morph_weights: &[f32],
     model_from_bind: Option<&[Affine3A]>,
-) -> Result<Option<Mesh>, AssetError> {
-    let Some(positions) = attribute(primitive, Semantic::Positions) else { return Ok(None) };
+) -> Result<(Vec<Mesh>, Option<Deform>), AssetError> {
+    let Some(positions) = attribute(primitive, Semantic::Positions) else { return Ok(Default::default()) };
     AssetError::check_limit(buffers.count(positions)?, limits::VERTICES, "vertices")?;
     let corners = primitive.indices.map_or(Ok(0), |indices| buffers.count(indices))?;
     AssetError::check_limit(corners / 3, limits::TRIANGLES, "triangles")?;
@@ -40,23 +42,25 @@ pub(super) fn mesh(
             vertices.count
         )));
     }
-    deform::morph(&mut mesh, primitive, buffers, morph_weights)?;
-    if let Some(model_from_bind) = model_from_bind {
-        deform::skin(&mut mesh, primitive, buffers, model_from_bind)?;
+    let deform = deform::read(&mesh, primitive, buffers, model_from_bind.map(<[_]>::len))?;
+    if let Some(deform) = &deform {
+        deform::bake(&mut mesh, deform, morph_weights, model_from_bind);
     }
 
     let Valid(mode) = primitive.mode else { return Err(AssetError::damaged("a mesh has an unknown mode")) };
     let is_surface = triangulate(&mut mesh.indices, mode);
-    if is_surface && mesh.normals.is_empty() {
-        AssetError::check_limit(mesh.indices.len(), limits::VERTICES, "vertices")?;
-        mesh.shade_flat();
-    } else {
-        mesh.drop_unused_vertices();
+    let is_flat = is_surface && mesh.normals.is_empty();
+    if is_flat {
+        let targets = deform.as_ref().map_or(0, |deform| deform.targets.len());
+        AssetError::check_limit(mesh.indices.len() * (1 + targets), limits::VERTICES, "vertices")?;
     }
+    let kept = if is_flat { mesh.shade_flat() } else { mesh.drop_unused_vertices() };
+    let deform = deform.filter(|_| is_surface && !kept.is_empty()).map(|deform| deform::keep(&deform, &kept, is_flat));
+    let stand_in = (!is_surface).then(|| marks::solids(&mesh, mode));
     if !is_surface {
         mesh.indices = Vec::new();
     }
-    Ok((!mesh.positions.is_empty()).then_some(mesh))
+    Ok(([mesh].into_iter().chain(stand_in).filter(|mesh| !mesh.positions.is_empty()).collect(), deform))
 }
 
 pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {

@@ -7,6 +7,7 @@ use crate::AssetError;
 
 pub(super) const GENERATOR: &str = "Diorama";
 const FLOAT: u32 = 5126;
+const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 
 pub struct Writer {
@@ -68,9 +69,20 @@ impl Writer {
         self.accessor(bytemuck::cast_slice(indices), UNSIGNED_INT, 1)
     }
 
+    /// Gives each vertex of a primitive four joints with their weights.
+    pub fn skin(&mut self, primitive: &mut Value, influences: &[[(u16, f32); 4]]) {
+        let (joints, weights): (Vec<u16>, Vec<f32>) = influences.as_flattened().iter().copied().unzip();
+        primitive["attributes"]["JOINTS_0"] = self.accessor(bytemuck::cast_slice(&joints), UNSIGNED_SHORT, 4).into();
+        primitive["attributes"]["WEIGHTS_0"] = self.floats(&weights, 4).into();
+    }
+
     fn accessor(&mut self, bytes: &[u8], component: u32, width: usize) -> usize {
-        let shape = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
-        let (view, count) = (self.view(bytes), bytes.len() / 4 / width);
+        let shape = match width {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{width}"),
+        };
+        let (view, count) = (self.view(bytes), bytes.len() / if component == UNSIGNED_SHORT { 2 } else { 4 } / width);
         self.push(
             "accessors",
             json!({"bufferView": view, "componentType": component, "count": count, "type": shape}),

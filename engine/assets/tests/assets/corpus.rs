@@ -23,11 +23,7 @@ fn every_corpus_model_has_the_expected_triangles_and_bounds() {
             continue;
         }
         assert_eq!(model.problem, None);
-        assert!(
-            model.warnings.iter().all(|warning| warning.contains("points or lines")),
-            "{:?}",
-            model.warnings
-        );
+        assert_eq!(model.warnings, [""; 0]);
         assert_eq!(model.triangle_count, facts["triangles_drawn"], "{path}");
         let bounds = facts.get("bounds_deformed").unwrap_or(&facts["bounds"]);
         let [min, max] =

@@ -93,3 +93,28 @@ fn a_turned_sphere_keeps_tight_bounds() {
         Vec3::new(2.0, 1.0, 0.0)
     );
 }
+
+#[test]
+fn points_and_lines_show_unlit_and_neither_count_nor_collide() {
+    let project = Project::new();
+    let along_bottom = Ray::new(Vec3::new(0.5, 0.0, 1.0), Vec3::NEG_Z);
+    // The six indices make six specks, or three, six and five rods.
+    for (mode, triangles) in [(0, 6 * 4), (1, 3 * 6), (2, 6 * 6), (3, 5 * 6)] {
+        let model = project.load_changed(|model| model["meshes"][0]["primitives"][0]["mode"] = json!(mode));
+        let shown = model.parts.iter().find(|part| part.is_stand_in).unwrap();
+        assert_eq!(shown.mesh.triangle_count(), triangles, "mode {mode}");
+        let facings = shown.mesh.triangles().zip(shown.mesh.indices.chunks(3));
+        assert!(facings.into_iter().all(|([a, b, c], it)| (b - a).cross(c - a).dot(shown.mesh.normals[it[0] as usize]) > 0.0));
+        assert!(model.regions[shown.region].material.unlit);
+        assert_eq!((model.triangle_count, model.collision_mesh().1.len()), (0, 0));
+        assert_eq!(model.bounds, Aabb { min: Vec3::ZERO, max: Vec3::new(1.0, 1.0, 0.0) });
+        assert_eq!(model.raycast(&along_bottom).is_some(), mode != 0);
+    }
+    let mixed = project.load_changed(|model| {
+        let primitives = model["meshes"][0]["primitives"].as_array_mut().unwrap();
+        primitives.push(primitives[0].clone());
+        primitives[1]["mode"] = json!(1);
+    });
+    let regions: Vec<_> = mixed.regions.iter().map(|it| (it.name.as_str(), it.material.unlit)).collect();
+    assert_eq!((mixed.triangle_count, regions), (2, vec![("skin", false), ("skin lines", true)]));
+}

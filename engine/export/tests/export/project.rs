@@ -55,6 +55,7 @@ impl Project {
             project_root: &self.path("project"),
             out: &self.path("out"),
             runtime: Some(&self.path("runtime")),
+            progress: &Default::default(),
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod flat;
 mod navigation;
+mod motion;
 mod objects;
 mod physics;
 mod screen;
@@ -12,6 +13,8 @@ use std::sync::{Arc, LazyLock};
 
 use diorama_assets::Assets;
 use diorama_script::{Arguments, Data, Declared};
+pub(crate) use objects::spawn_prefab;
+pub(crate) use systems::{change_stack, cue};
 pub use types::type_definitions;
 
 use crate::world::World;
@@ -35,7 +38,7 @@ const fn function(
 }
 
 pub(crate) static FUNCTIONS: LazyLock<Vec<&Function>> = LazyLock::new(|| {
-    [objects::FUNCTIONS, physics::FUNCTIONS, navigation::FUNCTIONS, systems::FUNCTIONS, flat::FUNCTIONS, screen::FUNCTIONS].into_iter().flatten().collect()
+    [objects::FUNCTIONS, physics::FUNCTIONS, navigation::FUNCTIONS, systems::FUNCTIONS, flat::FUNCTIONS, screen::FUNCTIONS, motion::FUNCTIONS].into_iter().flatten().collect()
 });
 
 pub(crate) fn names() -> Vec<&'static str> {

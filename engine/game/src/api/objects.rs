@@ -162,6 +162,10 @@ fn insert(world: &mut World, mut records: Vec<Record>, parent: Option<Handle>) -
 fn spawn(world: &mut World, given: &Arguments) -> Outcome {
     let (path, position, parent) =
         (given.text(0)?, given.optional(1, Arguments::vector)?, optional_object(world, given, 2)?);
+    spawn_prefab(world, path, position, parent)
+}
+
+pub(crate) fn spawn_prefab(world: &mut World, path: &str, position: Option<Vec3>, parent: Option<Handle>) -> Outcome {
     let prefab = world.library.scene(path)?;
     // As in an instance, the prefab's other top-level objects go under its root.
     let root = prefab.prefab_root();

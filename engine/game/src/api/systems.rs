@@ -40,6 +40,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ))
     }),
     function("input.mouse_movement", "() -> vector", |world, _| Ok(Data::Vector(world.mouse.extend(0.0)))),
+    function("input.mouse_position", "() -> vector", |world, _| Ok(Data::Vector(world.progress.pointer.extend(0.0)))),
+    function("game.screen_size", "() -> vector", |world, _| Ok(Data::Vector(world.screen().extend(0.0)))),
     function("input.look", "() -> vector", |world, _| {
         let look = world.level.look.unwrap_or_default();
         Ok(Data::Vector([look.y, look.x, 0.0].into()))
@@ -100,7 +102,7 @@ fn action<'a>(world: &World, given: &'a Arguments, index: usize) -> Result<&'a s
     ))
 }
 
-fn cue(world: &mut World, cue: Cue) -> Outcome {
+pub(crate) fn cue(world: &mut World, cue: Cue) -> Outcome {
     world.cues.extend((world.cues.len() < MAX_CUES).then_some(cue));
     Ok(Data::Nil)
 }
@@ -136,7 +138,7 @@ fn scene_path(world: &World, given: &Arguments) -> Result<String, String> {
     world.library.scene(path).map(|_| path.to_owned())
 }
 
-fn change_stack(world: &mut World, change: StackChange) -> Outcome {
+pub(crate) fn change_stack(world: &mut World, change: StackChange) -> Outcome {
     // Every script of a crowd may ask at once, and only one replacement would be seen.
     match (world.stack_changes.last_mut(), change) {
         (Some(StackChange::Replace(earlier)), StackChange::Replace(later)) => {

@@ -10,6 +10,7 @@ use super::FUNCTIONS;
 const RECORDS: &str = "\
 type Hit = { object: Object, point: vector, normal: vector, distance: number }
 type Filter = { ignore: Object?, layers: { string }?, triggers: boolean? }
+type ScreenOptions = { layer: Object?, y_down: boolean? }
 type SoundOptions = { volume: number?, pitch: number?, range: number?, bus: string?, position: vector? }
 ";
 

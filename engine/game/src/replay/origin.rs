@@ -33,6 +33,8 @@ pub(crate) struct LevelState {
     motions: Vec<(ObjectId, Vec3, Vec3)>,
     /// Two objects, and whether either is a trigger.
     touches: Vec<(ObjectId, ObjectId, bool)>,
+    animation: diorama_animation::Animation,
+    wiring: crate::links::Wiring,
     pub scripts: Option<Carried>,
 }
 
@@ -89,6 +91,8 @@ impl Level {
             lets_below_run: !self.is_blocking,
             motions,
             touches: physics.touches().map(|it| (it.objects[0], it.objects[1], it.is_trigger)).collect(),
+            animation: self.animation.clone(),
+            wiring: self.wiring.clone(),
             scripts: runner.map(Runner::carry),
         }
     }
@@ -96,6 +100,8 @@ impl Level {
     pub fn resume(scene: Scene, state: &LevelState, assets: &Arc<Assets>) -> Level {
         let mut level = Level {
             look: state.look,
+            animation: state.animation.clone(),
+            wiring: state.wiring.clone(),
             is_blocking: !state.lets_below_run,
             ..Level::new(&state.path, scene, assets)
         };

@@ -90,7 +90,11 @@ fn the_mouse_maps_to_the_scene_under_viewports_bars_zoom_whole_scaling_and_paral
         (json!({"Camera": {"viewport": [0.5, 0, 0.5, 1]}}), [1000.0, 200.0], "2,2.5 2,-2.5 0,2.5 1000,200"),
         (json!({"Camera": {"aspect": 1}}), [100.0, 200.0], "none none none none"),
         // 200 rows fit four times, so a metre is 64 pixels.
-        (json!({"Camera2D": {"pixel_rows": 200}}), [864.0, 322.0], "5,2 5,-2 3,2 864,322"),
+        (
+            json!({"Camera": {"height": 12.5}, "Camera2D": {"pixel_rows": 200}}),
+            [864.0, 322.0],
+            "5,2 5,-2 3,2 864,322",
+        ),
     ];
     for (patch, pointer, expected) in cases {
         let mut run = flat(json!({"eye": camera(json!({})), "it": {"Parallax": {}}}), source);
@@ -104,7 +108,7 @@ fn the_mouse_maps_to_the_scene_under_viewports_bars_zoom_whole_scaling_and_paral
 
 #[test]
 fn scripts_read_and_set_cells_and_are_told_of_a_tile_or_a_clip_that_is_not_there() {
-    let map = json!({"it": {"Transform": {"position": [10, 0, 0]}, "Tilemap": {"tilesets": ["a.sheet.json"]}, "Sprite": {"source": "a.sheet.json"}}});
+    let map = json!({"it": {"Transform": {"position": [10, 0, 0]}, "Sprite": {"source": "a.sheet.json"}}});
     let source = "function S:start()
         local map = self.object
         local cell = tiles.cell_at(map, vector.create(12.2, 0.7, 0))
@@ -113,7 +117,9 @@ fn scripts_read_and_set_cells_and_are_told_of_a_tile_or_a_clip_that_is_not_there
         print(select(2, pcall(tiles.set, map, cell, 7)))
         sprites.play(map, 'blunk')
     end";
-    let lines = printed(&mut flat(map, source), 1);
+    let mut run = flat(map, source);
+    run.patch("it", json!({"Tilemap": {"tilesets": ["a.sheet.json"]}}));
+    let lines = printed(&mut run, 1);
     assert_eq!(lines[0], "2, -1, 0 12.5, 0.5, 0 2 3 nil");
     assert!(lines[1].contains("no tile 7") && lines[2].contains("did you mean \"blink\""), "{lines:?}");
 }

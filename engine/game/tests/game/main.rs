@@ -1,6 +1,8 @@
+mod flat;
 mod replay;
 mod run;
 mod scripts;
+mod stack;
 
 use std::{sync::Arc, time::Duration};
 

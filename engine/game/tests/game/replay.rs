@@ -54,7 +54,7 @@ fn walked() -> Run {
     run
 }
 
-fn reopened(run: &Run, scene: Scene) -> (Recording, Game) {
+pub fn reopened(run: &Run, scene: Scene) -> (Recording, Game) {
     let recording = Recording::parse(&run.game.record().unwrap().to_text()).unwrap();
     let game = recording.open(scene, run.game.assets().clone(), Setup::default()).unwrap();
     (recording, game)

@@ -8,7 +8,7 @@ use std::sync::Once;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// Raise it whenever the same input should convert differently.
-const CONVERTER_VERSION: u32 = 1;
+const CONVERTER_VERSION: u32 = 2;
 /// Past this size, the oldest entries go.
 const MAX_BYTES: u64 = 4 << 30;
 

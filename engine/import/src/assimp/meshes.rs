@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::raw;
 
-/// A mesh with no polygons keeps its vertices as points.
-pub(super) fn read(source: raw::Mesh) -> Result<Mesh, String> {
+/// A mesh with no polygons keeps its vertices as points. With it comes the number that Assimp has for each vertex.
+pub(super) fn read(source: raw::Mesh, influences: &[[(u16, f32); 4]]) -> Result<(Mesh, Vec<u32>), String> {
     let positions = source.positions();
     if !positions.iter().all(|position| position.is_finite()) {
         return Err("a vertex is NaN or infinite".into());
@@ -38,10 +38,16 @@ pub(super) fn read(source: raw::Mesh) -> Result<Mesh, String> {
         colors: colors.collect(),
         indices,
     };
-    if !mesh.indices.is_empty() {
-        weld(&mut mesh);
+    if mesh.indices.is_empty() {
+        return Ok((mesh, (0..positions.len() as u32).collect()));
     }
-    Ok(mesh)
+    let targets: Vec<_> = source.morph_targets().map(|[moved, _]| moved).collect();
+    let movement = |vertex: usize| {
+        let joints = influences.get(vertex).into_iter().flatten().flat_map(|&(joint, weight)| [joint.into(), weight.to_bits()]);
+        joints.chain(targets.iter().filter_map(|it| it.get(vertex)).flat_map(|it| it.to_array().map(f32::to_bits))).collect()
+    };
+    let kept = weld(&mut mesh, movement);
+    Ok((mesh, kept))
 }
 
 /// Adds the n − 2 triangles of a polygon. Assimp's own step fills in the hollows of some concave ones.
@@ -68,8 +74,8 @@ fn triangulate(face: &[u32], positions: &[Vec3], indices: &mut Vec<u32>) {
     }
 }
 
-/// Assimp gives each corner of each polygon a vertex of its own.
-fn weld(mesh: &mut Mesh) {
+/// Assimp gives each corner of each polygon a vertex of its own. Those that move apart stay apart.
+fn weld(mesh: &mut Mesh, movement: impl Fn(usize) -> Vec<u32>) -> Vec<u32> {
     let mut firsts = FxHashMap::default();
     for index in &mut mesh.indices {
         let vertex = *index as usize;
@@ -79,8 +85,9 @@ fn weld(mesh: &mut Mesh) {
             [&mesh.uvs, &mesh.second_uvs]
                 .map(|uvs| uvs.get(vertex).map(|uv| uv.to_array().map(f32::to_bits))),
             mesh.colors.get(vertex).map(|color| color.to_array().map(f32::to_bits)),
+            movement(vertex),
         );
         *index = *firsts.entry(key).or_insert(*index);
     }
-    mesh.drop_unused_vertices();
+    mesh.drop_unused_vertices()
 }

@@ -4,9 +4,9 @@
 //! no file but those that it is handed. What it makes is cached by content.
 
 mod cache;
-mod draco;
 mod materials;
 mod meshes;
+mod motion;
 mod process;
 mod raw;
 mod tree;
@@ -56,7 +56,7 @@ pub fn project_assets(root: &Path) -> Assets {
 /// The work of the child process: [`Converter::convert`], in this process and with no limits.
 pub fn convert_here(format: &str, files: &[&[u8]]) -> Result<Vec<u8>, String> {
     let writer = match (format, files) {
-        ("gltf", [json, buffers @ ..]) => draco::decode(json, buffers)?,
+        ("gltf", [json, buffers @ ..]) => crate::draco::decode(json, buffers)?,
         // Assimp would look for the end of the header until its time ran out.
         ("ply", [model]) if !has_whole_ply_header(model) => return Err("its header is incomplete".into()),
         (_, [model, materials @ ..]) => {

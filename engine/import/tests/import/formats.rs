@@ -33,7 +33,7 @@ impl Disk {
     }
 }
 
-fn model_of(name: &str, bytes: impl AsRef<[u8]>) -> Arc<ModelAsset> {
+pub fn model_of(name: &str, bytes: impl AsRef<[u8]>) -> Arc<ModelAsset> {
     let disk = Disk::new();
     disk.write(name, bytes);
     disk.bring(name)

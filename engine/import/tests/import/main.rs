@@ -1,3 +1,4 @@
+mod draco;
 mod folders;
 mod formats;
 

@@ -7,3 +7,4 @@ mod joints;
 mod motion;
 mod run;
 mod shapes;
+mod tiles;

@@ -60,6 +60,7 @@ pub(super) struct Materials {
     pub layout: wgpu::BindGroupLayout,
     pub textures: Textures,
     no_parameters: Buffer,
+    pub no_deforming: Buffer,
 }
 
 impl Materials {
@@ -71,11 +72,13 @@ impl Materials {
         let for_fragments = values.into_iter().chain(map.repeat(MAP_COUNT)).chain(values);
         let entries = [(ShaderStages::VERTEX, placement)]
             .into_iter()
-            .chain(for_fragments.map(|ty| (ShaderStages::FRAGMENT, ty)));
+            .chain(for_fragments.map(|ty| (ShaderStages::FRAGMENT, ty)))
+            .chain([(ShaderStages::VERTEX, buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }))]);
         Self {
             device: shaders.device.clone(),
             layout: shaders.layout(entries),
             textures: Textures::new(shaders, queue),
+            no_deforming: filled_buffer(&shaders.device, &[0.0_f32; 4], wgpu::BufferUsages::STORAGE),
             no_parameters: filled_buffer(
                 &shaders.device,
                 &Parameters::default(),
@@ -84,12 +87,12 @@ impl Materials {
         }
     }
 
-    /// `placements` holds the matrices of the model's parts, which share the bind group.
+    /// `placements` holds the matrices of the model's parts, which share the bind group, and `deforming` the rows of `posing.wgsl`.
     pub fn upload(
         &mut self,
         material: &SurfaceMaterial,
         shader: Option<&(Arc<CheckedShader>, Parameters)>,
-        placements: &Buffer,
+        [placements, deforming]: [&Buffer; 2],
     ) -> GpuMaterial {
         let maps: [(Option<&Texture>, bool); MAP_COUNT] = [
             (material.base_color_map.as_ref(), true),
@@ -125,6 +128,7 @@ impl Materials {
         let parameters =
             shader.map(|(_, values)| filled_buffer(&self.device, values, wgpu::BufferUsages::UNIFORM));
         resources.push(parameters.as_ref().unwrap_or(&self.no_parameters).as_entire_binding());
+        resources.push(deforming.as_entire_binding());
         GpuMaterial {
             program: shader.map_or(PLAIN_SURFACE, |(shader, _)| Program::Custom(shader.clone())),
             bind_group: bind_group(&self.device, &self.layout, resources),

@@ -5,6 +5,7 @@ mod held;
 mod look;
 mod material;
 mod model;
+mod rigging;
 mod textures;
 
 use std::collections::BTreeMap;

@@ -2,6 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use diorama_assets::ModelAsset;
+use diorama_assets::rig::Rig;
 use diorama_geometry::Mesh;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -10,6 +11,7 @@ use wgpu::{Buffer, BufferUsages, Device};
 use super::edges::edges;
 use super::look::{Loaded, Look};
 use super::material::{GpuMaterial, Materials};
+use super::rigging::{self, PartPosing};
 use crate::buffer::filled_buffer;
 use crate::mirror::rows;
 
@@ -34,7 +36,8 @@ pub(crate) const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLay
 #[repr(C)]
 struct Placement {
     model_from_part_rows: [[f32; 4]; 3],
-    padding: [[f32; 4]; 13],
+    posing: PartPosing,
+    padding: [[f32; 4]; 12],
 }
 
 pub(super) const PLACEMENT_BYTES: u64 = size_of::<Placement>() as u64;
@@ -50,6 +53,8 @@ pub(crate) struct GpuModel {
     pub rank: u32,
     /// A mesh was left out for being larger than a buffer can be.
     pub is_over_limit: bool,
+    /// How its parts are posed. `None` with no rig, or with one that is too large for a buffer.
+    pub(super) posing: Option<(Vec<PartPosing>, Buffer)>,
     pub(super) users: usize,
     pub(super) mesh_bytes: usize,
 }
@@ -59,6 +64,7 @@ pub(crate) struct GpuPart {
     pub material: GpuMaterial,
     /// The dynamic offset for the material's bind group.
     pub placement_offset: u32,
+    pub can_be_posed: bool,
     pub mirrored: bool,
     /// In model space.
     pub center: Vec3,
@@ -83,8 +89,17 @@ impl GpuModel {
         twin: Option<&GpuModel>,
     ) -> Self {
         let asset = &loaded.model;
-        let placements = asset.parts.iter().map(|part| Placement {
+        let upload = |rig: &Arc<Rig>| {
+            let (parts, mut rows) = rigging::pack(rig);
+            rows.push([0.0; 4]);
+            let fits = size_of_val(&rows[..]) as u64 <= device.limits().max_storage_buffer_binding_size;
+            fits.then(|| (parts, filled_buffer(device, &rows, BufferUsages::STORAGE)))
+        };
+        let posing = twin.map_or_else(|| asset.rig.as_ref().and_then(upload), |twin| twin.posing.clone());
+        let deforming = posing.as_ref().map_or(&materials.no_deforming, |(_, buffer)| buffer).clone();
+        let placements = asset.parts.iter().enumerate().map(|(index, part)| Placement {
             model_from_part_rows: rows(&part.model_from_part),
+            posing: posing.as_ref().map_or(PartPosing::zeroed(), |(parts, _)| parts[index]),
             ..Placement::zeroed()
         });
         let placements = filled_buffer(device, &placements.collect::<Vec<_>>(), BufferUsages::UNIFORM);
@@ -92,7 +107,7 @@ impl GpuModel {
             .materials()
             .enumerate()
             .map(|(index, material)| {
-                materials.upload(material, loaded.shaders.get(index).and_then(Option::as_ref), &placements)
+                materials.upload(material, loaded.shaders.get(index).and_then(Option::as_ref), [&placements, &deforming])
             })
             .collect();
 
@@ -106,6 +121,7 @@ impl GpuModel {
                 mesh: mesh.clone()?,
                 material: materials[part.region].clone(),
                 placement_offset: index * PLACEMENT_BYTES as u32,
+                can_be_posed: posing.is_some(),
                 mirrored: part.model_from_part.matrix3.determinant() < 0.0,
                 center: part.model_from_part.transform_point3(part.mesh_bounds.center()),
             })
@@ -114,7 +130,8 @@ impl GpuModel {
             look,
             parts: parts.collect(),
             rank: 0,
-            is_over_limit: meshes.values().any(Option::is_none),
+            is_over_limit: meshes.values().any(Option::is_none) || asset.rig.is_some() != posing.is_some(),
+            posing,
             users: 0,
             mesh_bytes: meshes
                 .values()

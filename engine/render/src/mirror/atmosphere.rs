@@ -16,7 +16,7 @@ const LUMA: Vec3A = Vec3A::new(0.2126, 0.7152, 0.0722);
 const BOUNCED_SATURATION: f32 = 0.42;
 const BOUNCED_GAIN: f32 = 1.32;
 /// How much of the ground's colour is left straight down.
-const NADIR_SHADE: f32 = 0.39;
+const NADIR_SHADE: f32 = 0.62;
 /// Fog of this optical depth lets 5% through.
 const HIDING_DEPTH: f32 = 3.0;
 

@@ -28,7 +28,8 @@ pub(crate) struct Instance {
     /// Fractions of 2, after which even a mirrored image repeats.
     offset: [i16; 2],
     glow: f32,
-    padding: u32,
+    /// The first row of its pose, or zero at rest.
+    pose: u32,
 }
 
 const IGNORES_SHADOWS: u8 = 1 << 4;
@@ -58,7 +59,7 @@ impl Instance {
                 .unwrap_or_default()
                 .map(|offset| (offset % 2.0 / 2.0 * f32::from(i16::MAX)).round() as i16),
             glow: glow.map_or(1.0, |glow| glow.clamp(0.0, 1e4)),
-            padding: 0,
+            pose: 0,
         }
     }
 
@@ -68,6 +69,10 @@ impl Instance {
 
     pub fn receiving_shadows(self, receives: bool) -> Self {
         Self { overridden: self.overridden | if receives { 0 } else { IGNORES_SHADOWS }, ..self }
+    }
+
+    pub fn posed(self, pose: u32) -> Self {
+        Self { pose, ..self }
     }
 
     pub fn is_see_through(&self) -> bool {
@@ -133,6 +138,10 @@ impl Instances {
             self.dirty.push(slot);
         }
         differs
+    }
+
+    pub fn set_pose(&mut self, slot: u32, pose: u32) {
+        self.set(slot, self.values[slot as usize].posed(pose));
     }
 
     /// Sends what has changed through one staging buffer. Returns the number of bytes.

@@ -9,6 +9,7 @@ mod layers;
 mod lights;
 mod octree;
 mod picking;
+mod poses;
 mod regions;
 
 use diorama_assets::Assets;
@@ -30,6 +31,7 @@ use lights::Lights;
 pub(crate) use lights::{GpuLight, Lamp};
 use octree::Octree;
 pub use picking::Hit;
+use poses::Poses;
 
 use crate::gpu_assets::{Look, ModelId, Models};
 use crate::shader_manager::Shaders;
@@ -44,6 +46,7 @@ pub(crate) struct Mirror {
     hidden: FxHashSet<Handle>,
     pub hidden_revision: u64,
     generated: Generated,
+    poses: Poses,
     pub models: Models,
     pub lights: Lights,
     pub atmosphere: Atmosphere,
@@ -79,6 +82,7 @@ impl Mirror {
             hidden: FxHashSet::default(),
             hidden_revision: 0,
             generated: Generated::default(),
+            poses: Poses::new(&shaders.device, queue),
             models: Models::new(shaders, queue),
             lights: Lights::default(),
             atmosphere: Atmosphere::default(),
@@ -279,7 +283,7 @@ impl Mirror {
 
         let world = scene.world(handle);
         let shadows = scene.get::<Shadows>(handle).cloned().unwrap_or_default();
-        let instance = Instance::new(&world, material).receiving_shadows(shadows.receive);
+        let instance = Instance::new(&world, material).receiving_shadows(shadows.receive).posed(self.first_row_of(handle, model));
         if self.instances.set(slot, instance) {
             self.revision += 1;
         }
@@ -292,7 +296,8 @@ impl Mirror {
     }
 
     fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {
-        let bounds = self.models.get(model).asset().bounds.transformed(world);
+        let asset = self.models.get(model).asset();
+        let bounds = self.poses.of(handle, asset).map_or(asset.bounds, |(pose, _)| pose.bounds).transformed(world);
         if bounds.is_finite() && !self.hidden.contains(&handle) {
             self.octree.set(handle.index() as u32, bounds);
         } else {

@@ -78,16 +78,17 @@ impl Inputs {
         let entries = [
             (ShaderStages::VERTEX_FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
             (ShaderStages::VERTEX, storage),
-            (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::VERTEX, storage),
             (ShaderStages::FRAGMENT, storage),
             (ShaderStages::FRAGMENT, shadow_atlas),
             (ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
-            (ShaderStages::FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
+            (ShaderStages::VERTEX_FRAGMENT, buffer_binding(BufferBindingType::Uniform)),
             (ShaderStages::FRAGMENT, storage),
             (ShaderStages::FRAGMENT, storage),
             (ShaderStages::FRAGMENT, texture_binding(wgpu::TextureViewDimension::Cube)),
             (ShaderStages::FRAGMENT, texture_binding(wgpu::TextureViewDimension::CubeArray)),
             (ShaderStages::FRAGMENT, FILTERING),
+            (ShaderStages::FRAGMENT, storage),
         ];
         Self {
             layout: shaders.layout(entries),
@@ -154,11 +155,11 @@ impl Inputs {
     }
 
     pub fn bind_group(&self, device: &Device, instances: &wgpu::Buffer, frame: &Frame) -> wgpu::BindGroup {
-        let buffers = [&self.uniform.buffer, instances, &self.lights.buffer];
+        let buffers = [&self.uniform.buffer, instances, frame.mirror.pose_buffer()];
         let resources =
             buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(frame.shadows.resources());
         let after =
             [&self.atmosphere, &self.interiors, &self.clusters].map(|list| list.buffer.as_entire_binding());
-        bind_group(device, &self.layout, resources.chain(after).chain(frame.surroundings.resources()))
+        bind_group(device, &self.layout, resources.chain(after).chain(frame.surroundings.resources()).chain([self.lights.buffer.as_entire_binding()]))
     }
 }

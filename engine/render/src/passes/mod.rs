@@ -5,6 +5,7 @@ mod outline;
 mod painter;
 mod pipelines;
 mod plumbing;
+mod quads;
 
 use diorama_geometry::Aabb;
 use wgpu::{BindGroupLayout, CommandEncoder, Device, LoadOp, Queue, StoreOp};
@@ -40,6 +41,7 @@ pub(crate) struct Frame<'a> {
     pub selected: &'a DrawList,
     pub selection_bounds: Aabb,
     pub tints: &'a Tints,
+    pub quads: &'a crate::quads::Quads,
     pub lights: &'a [GpuLight],
     pub shadows: &'a Shadows,
     pub surroundings: &'a Surroundings,

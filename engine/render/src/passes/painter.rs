@@ -23,7 +23,8 @@ pub(super) struct Painter<'a> {
     pub canvas: Canvas<'a>,
     pub frame: &'a Frame<'a>,
     pub inputs: &'a Inputs,
-    pub current: Option<Pipeline>,
+    /// With whether it poses.
+    pub current: Option<(Pipeline, bool)>,
     pub stats: &'a mut Stats,
 }
 
@@ -81,6 +82,7 @@ impl Painter<'_> {
         } else {
             self.surfaces(&visible.blended, Look::Blended);
         }
+        self.quads();
     }
 
     fn surfaces(&mut self, draws: &[Draw], look: Look) {
@@ -173,7 +175,7 @@ impl Painter<'_> {
                 if is_wire { part.mesh.edges(self.device) } else { Some(part.mesh.indices(draw.level)) };
             let Some(indices) = indices else { continue };
             let index_count = (indices.size() / size_of::<u32>() as u64) as u32;
-            self.switch_to(pipeline);
+            self.switch_to(pipeline, part.can_be_posed);
             self.pass.set_bind_group(1, &part.material.bind_group, &[part.placement_offset]);
             self.pass.set_vertex_buffer(0, part.mesh.vertices.slice(..));
             self.pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -187,16 +189,17 @@ impl Painter<'_> {
     /// Draws vertices that the shader makes up from their numbers.
     fn generated(&mut self, pipeline: Pipeline, vertices: u32, instances: Range<u32>) {
         if !instances.is_empty() {
-            self.switch_to(pipeline);
+            self.switch_to(pipeline, false);
             self.pass.draw(0..vertices, instances);
             self.stats.draw_calls += 1;
         }
     }
 
-    fn switch_to(&mut self, pipeline: Pipeline) {
-        if self.current.as_ref() != Some(&pipeline) {
-            self.follow(&self.canvas.recipe(&pipeline));
-            self.current = Some(pipeline);
+    fn switch_to(&mut self, pipeline: Pipeline, poses: bool) {
+        let wanted = (pipeline, poses);
+        if self.current.as_ref() != Some(&wanted) {
+            self.follow(&self.canvas.recipe(&wanted.0).with(&[("POSED", poses)]));
+            self.current = Some(wanted);
         }
     }
 

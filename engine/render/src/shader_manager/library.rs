@@ -44,6 +44,8 @@ const FILES: &[(&str, &str)] = files![
     "outline",
     "output",
     "plain_surface",
+    "posing",
+    "quads",
     "screen",
     "shading",
     "shadows",
@@ -122,11 +124,13 @@ impl Linker {
 
 /// Those of `switches` that an engine file or its imports name, so that variants which differ in others share it.
 pub(super) fn switches_read_by(name: &str, switches: &[Switch]) -> Vec<Switch> {
-    let mut texts = Vec::from_iter(file(name));
-    let mut read = Vec::new();
-    while let Some(text) = texts.pop().filter(|_| !switches.is_empty()) {
+    let (mut names, mut read, mut next) = (vec![name], Vec::new(), 0);
+    while let Some(text) = names.get(next).and_then(|name| file(name)) {
         read.extend(switches.iter().filter(|(switch, _)| text.contains(&format!("def {switch}"))));
-        texts.extend(imports_of(text).filter_map(|import| file(import.strip_prefix("diorama::")?)));
+        for import in text.lines().filter_map(|line| line.strip_prefix("#import diorama::")?.split("::").next()) {
+            names.extend((!names.contains(&import)).then_some(import));
+        }
+        next += 1;
     }
     switches.iter().copied().filter(|switch| read.contains(&switch)).collect()
 }

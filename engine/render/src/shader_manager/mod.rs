@@ -107,11 +107,11 @@ impl State {
     }
 
     fn build(&mut self, device: &Device, recipe: &Recipe) -> RenderPipeline {
-        let own_switches = library::switches_read_by(recipe.vertex, &recipe.switches);
-        let is_one_file = recipe.fragment == Some(recipe.vertex.into());
-        let vertex_switches = if is_one_file { &recipe.switches[..] } else { &own_switches };
-        let vertex = self.module(device, &recipe.vertex.into(), vertex_switches);
-        let fragment = recipe.fragment.as_ref().map(|program| self.module(device, program, &recipe.switches));
+        let vertex = self.module(device, &recipe.vertex.into(), &library::switches_read_by(recipe.vertex, &recipe.switches));
+        let fragment = recipe.fragment.as_ref().map(|program| match program {
+            Program::Builtin(name) => self.module(device, program, &library::switches_read_by(name, &recipe.switches)),
+            Program::Custom(_) => self.module(device, program, &recipe.switches),
+        });
         let groups: Vec<_> = recipe.groups.iter().map(Some).collect();
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
         let targets: Vec<_> = recipe.color.iter().cloned().map(Some).collect();

@@ -20,7 +20,7 @@ fn reflected_light(surface: Surface, mesh_normal: vec3f, receives_shadows: bool)
 
     let reflectance = sky_reflectance(head_on, roughness, facing_eye);
     let mirrored = reflect(-to_eye, surface.normal);
-    let around = surroundings_at(surface.position, surface.normal, mesh_normal, mirrored, roughness);
+    let around = surroundings_at(surface.position, surface.normal, mesh_normal, mirrored, saturate(surface.roughness));
     var sum = (diffuse * (1.0 - reflectance) * around.ambient + reflectance * around.reflected) * surface.occlusion;
 
     let first_word = cell_at(surface.position) * clusters.words_per_cell;

@@ -16,7 +16,7 @@ struct Light {
     shadow_strength: f32,
 }
 
-@group(0) @binding(2) var<storage, read> lights: array<Light>;
+@group(0) @binding(12) var<storage, read> lights: array<Light>;
 
 struct Clusters {
     cells: vec3u,

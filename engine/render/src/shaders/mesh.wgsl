@@ -1,6 +1,7 @@
 // Places the vertices of one part of a model, for many objects at once.
 
 #import diorama::common::normalize_or
+#import diorama::posing::posed
 
 struct Instance {
     world_from_model_rows: mat3x4f,
@@ -11,15 +12,16 @@ struct Instance {
     // Two signed fractions of 2.
     offset: u32,
     glow: f32,
+    pose: u32,
 }
 
 // The bit of `overrides.w` after those.
 const IGNORES_SHADOWS: u32 = 1u << 28u;
 
 @group(0) @binding(1) var<storage, read> instances: array<Instance>;
-@group(1) @binding(0) var<uniform> model_from_part_rows: mat3x4f;
 
 struct Vertex {
+    @builtin(vertex_index) index: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uvs: vec4f,
@@ -41,9 +43,10 @@ struct Placed {
 
 fn place(vertex: Vertex, clip_from_world: mat4x4f) -> Placed {
     let instance = instances[vertex.slot];
-    let in_model = vec4f(vertex.position, 1.0) * model_from_part_rows;
+    let own = posed(vertex.index, vertex.position, vertex.normal, instance.pose);
+    let in_model = vec4f(own.position, 1.0) * own.model_from_mesh_rows;
     let position = vec4f(in_model, 1.0) * instance.world_from_model_rows;
-    let normal = turn_normal(turn_normal(vertex.normal, model_from_part_rows), instance.world_from_model_rows);
+    let normal = turn_normal(turn_normal(own.normal, own.model_from_mesh_rows), instance.world_from_model_rows);
     let clip = clip_from_world * vec4f(position, 1.0);
     let uvs = vec4f(vertex.uvs.xy * two_halves(instance.tiling), vertex.uvs.zw);
     let offset_and_glow = vec3f(unpack2x16snorm(instance.offset) * 2.0, instance.glow);

@@ -61,6 +61,12 @@ fn tinted(own: vec3f, tint: vec4f, normal: vec3f, position: vec3f) -> vec4f {
     return vec4f(color * light, tint.a);
 }
 
+// Glass and water turn into mirrors at a glancing angle. What has all but faded out does not.
+fn with_glare(alpha: f32, surface: Surface) -> f32 {
+    let glancing = 1.0 - abs(dot(surface.normal, direction_to_eye(surface.position)));
+    return mix(alpha, 1.0, glancing * glancing * glancing * saturate(1.0 - 4.0 * surface.roughness) * saturate(alpha * 8.0));
+}
+
 fn read_surface(placed: Placed, is_front: bool) -> Surface {
     let factors = factors_with(placed.overrides);
     var painted = saturate(placed.color);
@@ -119,7 +125,11 @@ fn finish(surface: Surface, placed: Placed, is_front: bool) -> vec4f {
     let pixel = pixel_of_light(light, clearness_at(placed.position));
 #endif
 #ifdef BLENDED
+#ifdef UNLIT
     return vec4f(pixel.rgb, alpha);
+#else
+    return vec4f(pixel.rgb, with_glare(alpha, surface));
+#endif
 #else
     return pixel;
 #endif

@@ -50,12 +50,14 @@ fn gradient_light(height: f32) -> vec3f {
 fn gradient_reflection(height: f32, roughness: f32) -> vec3f {
     let blur = 0.02 + roughness * roughness * 2.0;
     let above = mix(atmosphere.horizon, atmosphere.zenith, saturate(height) * 0.6);
-    let sharp = mix(atmosphere.ground, above, smoothstep(-blur, blur, height)) * atmosphere.reflection_gain;
+    // Paled like its light, or gold would look green under it.
+    let paled = mix(above * atmosphere.reflection_gain, atmosphere.ambient_above * 1.15, 0.6 * f32(any(atmosphere.zenith != atmosphere.ground)));
+    let sharp = mix(atmosphere.ground * atmosphere.reflection_gain, paled, smoothstep(-blur, blur, height));
     return mix(sharp, gradient_light(height), roughness);
 }
 
 fn from_cube(index: u32, normal: vec3f, mirrored: vec3f, roughness: f32) -> Surroundings {
-    let level = pow(roughness, 1.0 / ROUGHNESS_CURVE) * ROUGHEST_LEVEL;
+    let level = pow(max(roughness, 1e-9), 1.0 / ROUGHNESS_CURVE) * ROUGHEST_LEVEL;
     return Surroundings(
         textureSampleLevel(blurred, cube_sampler, in_cube(normal), index, AMBIENT_LEVEL).rgb,
         textureSampleLevel(blurred, cube_sampler, in_cube(mirrored), index, level).rgb,

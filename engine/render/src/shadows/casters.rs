@@ -17,7 +17,8 @@ pub(super) struct Casters {
 
 impl Casters {
     pub fn new(shaders: &Shaders, part_layout: &BindGroupLayout) -> Self {
-        let buffers = [BufferBindingType::Uniform, BufferBindingType::Storage { read_only: true }];
+        let storage = BufferBindingType::Storage { read_only: true };
+        let buffers = [BufferBindingType::Uniform, storage, storage];
         let map_layout = shaders.layout(buffers.map(|ty| (ShaderStages::VERTEX, buffer_binding(ty))));
         Self { shaders: shaders.clone(), map_layout, part_layout: part_layout.clone() }
     }
@@ -34,7 +35,7 @@ impl Casters {
         pass.set_pipeline(&self.shaders.pipeline(&clear));
         pass.draw(0..3, 0..1);
 
-        let buffers = [&map.clip_from_world.buffer, mirror.instance_buffer()];
+        let buffers = [&map.clip_from_world.buffer, mirror.instance_buffer(), mirror.pose_buffer()];
         let group =
             bind_group(&self.shaders.device, &self.map_layout, buffers.map(wgpu::Buffer::as_entire_binding));
         pass.set_bind_group(0, &group, &[]);
@@ -46,8 +47,8 @@ impl Casters {
             // A one-sided roof keeps the sun out, but a bulb shines out of the model around it.
             let both_sides = features.double_sided || map.view.is_orthographic();
             let culled = (!both_sides).then_some(if draw.mirrored { Face::Front } else { Face::Back });
-            if current.replace((features.masked, culled)) != current {
-                pass.set_pipeline(&self.shaders.pipeline(&self.recipe(features.masked, culled)));
+            if current.replace((features.masked, culled, part.can_be_posed)) != current {
+                pass.set_pipeline(&self.shaders.pipeline(&self.recipe(features.masked, culled).with(&[("POSED", part.can_be_posed)])));
             }
             let indices = part.mesh.indices(draw.level);
             pass.set_bind_group(1, &part.material.bind_group, &[part.placement_offset]);

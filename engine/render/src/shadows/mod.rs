@@ -112,6 +112,7 @@ impl Shadows {
                 let mut slots = Vec::new();
                 mirror.cull(&frustum, &mut slots);
                 slots.retain(|&slot| mirror.object(slot).is_some_and(|object| object.casts_shadows));
+                mirror.upload_poses(&slots);
                 map.view = view;
                 let matrix = view.clip_from_world(1.0).to_cols_array();
                 stats.frame_bytes_uploaded += map.clip_from_world.set(&self.device, &self.queue, &matrix)

@@ -1,6 +1,6 @@
 //! A scene with its renderer, edited and looked at in a line each.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use diorama_assets::Assets;
 use diorama_render::{Gpu, Overlays, Projection, Renderer, Stats, Target, View};
@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap_or_else(|error| panic!("{error}")));
+
+/// Every level's renderer shares its pipelines, which take most of a test's time to compile.
+static FIRST: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new(&GPU.device, &GPU.queue)));
 
 /// The side of every test picture.
 pub const SIDE: u32 = 64;
@@ -33,7 +36,7 @@ impl Level {
         Self {
             scene: Scene::new(diorama_components::registry()),
             assets: Assets::new(folder.path()),
-            renderer: Renderer::new(&GPU.device, &GPU.queue),
+            renderer: FIRST.lock().unwrap().sibling(),
             view: View { projection, far: 100.0, ..View::look_at(Vec3::Z * 5.0, Vec3::ZERO) },
             target: Target::new(&GPU.device, SIDE, SIDE, 4),
             folder,
@@ -131,9 +134,37 @@ impl Level {
         self.write(path, model);
     }
 
-    pub fn write(&self, path: &str, model: Value) {
-        std::fs::write(self.folder.path().join(path), model.to_string()).unwrap();
+    pub fn write(&self, path: &str, text: impl ToString) {
+        self.write_bytes(path, text.to_string().as_bytes());
+    }
+
+    pub fn write_bytes(&self, path: &str, bytes: &[u8]) {
+        std::fs::write(self.folder.path().join(path), bytes).unwrap();
         self.assets.forget(path);
+    }
+
+    pub fn write_image(&self, path: &str, image: impl Into<image::DynamicImage>) {
+        image.into().save(self.folder.path().join(path)).unwrap();
+        self.assets.forget(path);
+    }
+
+    /// As the scene's cameras show it.
+    pub fn game_picture(&mut self) -> RgbaImage {
+        let window = [self.target.width(), self.target.height()].into();
+        self.renderer.sync_game(0, 0, &self.scene, &self.assets, window);
+        self.renderer.render_game(&self.target);
+        self.target.read_pixels(&GPU.device, &GPU.queue).unwrap()
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        self.assets.take_notices().into_iter().map(|notice| notice.message).collect()
+    }
+
+    /// A box of one unlit colour.
+    pub fn add_block(&mut self, color: [u8; 3], position: [f32; 3], scale: [f32; 3]) -> Handle {
+        self.write("unlit.material.json", json!({"format": "diorama-material", "version": 1, "unlit": true}));
+        let material = json!({"source": "unlit.material.json", "base_color": color.map(|it| f32::from(it) / 255.0)});
+        self.add(json!({"Model": {}, "Material": material, "Transform": {"position": position, "scale": scale}}))
     }
 
     fn with(&self, body: Body, components: Value) -> Body {
@@ -159,4 +190,9 @@ pub fn strip(pixels: &[[u8; 4]]) -> RgbaImage {
 /// The largest difference in any channel of any pixel.
 pub fn difference(a: &[u8], b: &[u8]) -> u8 {
     a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(shown: Rgba<u8>, expected: [u8; 3], tolerance: u8) {
+    assert!(difference(&shown.0, &expected) <= tolerance, "{shown:?}, not {expected:?}");
 }

@@ -149,3 +149,21 @@ fn a_model_with_no_mesh_draws_nothing_and_a_broken_one_draws_a_placeholder() {
     let [red, green, blue, _] = level.picture()[(20, 20)].0;
     assert!(red > 200 && green < 100 && blue > 150, "magenta");
 }
+
+#[test]
+fn an_objects_tiling_and_offset_move_its_maps() {
+    let (mut level, colors) = (Level::new(), [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [9, 9, 9, 255]]);
+    let material = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "extensions": {"KHR_materials_unlit": {}}});
+    level.write_square("strip.gltf", material, &[strip(&colors)]);
+    let square = level.add(json!({"Model": {"source": "strip.gltf"}}));
+    for (material, shown) in [
+        (json!({}), [0, 1, 2, 3]),
+        (json!({"offset": [100.25, 0]}), [1, 2, 3, 0]),
+        (json!({"tiling": [0.5, 1]}), [0, 0, 1, 1]),
+        (json!({"tiling": [-1, 1], "offset": [-0.25, 0]}), [2, 1, 0, 3]),
+    ] {
+        level.set(square, json!({"Material": material}));
+        let picture = level.picture();
+        assert_eq!([20, 28, 36, 44].map(|x| picture[(x, 32)].0), shown.map(|index| colors[index]));
+    }
+}

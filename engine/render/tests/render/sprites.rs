@@ -135,7 +135,7 @@ fn many_sprites_of_one_sheet_are_one_draw_call_and_those_out_of_sight_are_not_vi
     let mut level = level();
     let alone = level.frame().draw_calls;
     let place = |index: i32| [index % 100 * 2, index / 100 * 2, 0];
-    level.add_all((0..5000).map(|index| json!({"Transform": {"position": place(index)}, "Sprite": {"source": "four.sheet.json", "frame": index % 4}})));
+    level.add_all(None, (0..5000).map(|index| json!({"Transform": {"position": place(index)}, "Sprite": {"source": "four.sheet.json", "frame": index % 4}})));
     let near = level.frame();
     assert!(near.instances_drawn == 2 && near.objects_visited < 100, "{near:?}");
     level.view.projection = Projection::Orthographic { height: 500.0 };

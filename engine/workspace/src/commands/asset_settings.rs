@@ -1,13 +1,16 @@
 //! Looking at an asset, and changing its import settings or, for a material, its fields.
 
 use diorama_assets::{
-    AssetError, Assets, MaterialFile, paths,
+    AssetError, Assets,
+    data::DataKind,
+    paths,
     settings::{self, ImportSettings},
 };
 use diorama_commands::FileChange;
 use diorama_files::Kind;
 use diorama_project::{FileError, read_text_if_present};
 use diorama_scene::{Field, FieldKind, Reference, json};
+use diorama_tiles::{SHEET_SUFFIX, Sheet};
 use serde_json::{Value, json};
 
 use super::prelude::*;
@@ -26,10 +29,9 @@ pub struct Described {
 /// `None` for a kind of file that has no such fields.
 pub fn describe(assets: &Assets, path: &str) -> Result<Option<Described>> {
     let (mut shape, values, defaults) = match Kind::of(path) {
-        Kind::Material => {
-            let material = assets.source().read(path).and_then(|bytes| MaterialFile::parse(&bytes));
-            let values = json::to_value(&material.map_err(|cause| FileError::new(path, cause))?);
-            (Field::of::<MaterialFile>("material"), values, json::to_value(&MaterialFile::default()))
+        _ if let Some(kind) = DataKind::of_path(path) => {
+            let values = assets.source().read(path).and_then(|bytes| (kind.parse)(&bytes));
+            (kind.shape.clone(), values.map_err(|cause| FileError::new(path, cause))?, kind.defaults.clone())
         }
         Kind::Model | Kind::Image => {
             let settings = ImportSettings::read(assets.source(), path);
@@ -92,6 +94,9 @@ impl Command<Workspace> for Info {
                 let image = image.map_err(|cause| FileError::new(&path, cause))?;
                 json!({"width": image.width(), "height": image.height()})
             }
+            _ if path.ends_with(SHEET_SUFFIX) => {
+                workspace.with_atlas(&path, |atlas| json!({"frames": atlas.ids().count(), "grid": atlas.grid}))?
+            }
             _ => json!({}),
         };
         json::apply_patch(&mut info, &more);
@@ -99,7 +104,8 @@ impl Command<Workspace> for Info {
     }
 }
 
-/// Change the import settings of a model or an image, or the fields of a material, as one undo step of the
+/// Change the import settings of a model or an image, or the fields of a material, a sheet, a clip, a state
+/// machine or a particle profile, as one undo step of the
 /// current scene. Null gives a field its default.
 #[derive(Deserialize, JsonSchema)]
 pub struct Set {
@@ -119,7 +125,7 @@ impl Command<Workspace> for Set {
         workspace.refuse_during_play("change an asset")?;
         let asset = existing_file(workspace, &self.path)?;
         let Some(Described { shape, .. }) = describe(&workspace.assets, &asset)? else {
-            return Err(refuse(format!("{asset} has no settings: only models, images and materials do")));
+            return Err(refuse(format!("{asset} has no settings: only models, images, sheets, materials, clips, state machines and particle profiles do")));
         };
         let mut patch = Value::from(self.values);
         shape.check(&shape.name, &patch)?;
@@ -133,13 +139,18 @@ impl Command<Workspace> for Set {
         });
         outcome?;
 
-        let is_material = Kind::of(&asset) == Kind::Material;
-        let path = if is_material { asset.clone() } else { settings::path_for(&asset) };
+        let data_kind = DataKind::of_path(&asset);
+        let is_sheet = asset.ends_with(SHEET_SUFFIX);
+        let path = if data_kind.is_some() || is_sheet { asset.clone() } else { settings::path_for(&asset) };
         let before = read_text_if_present(&workspace.project.absolute(&path)?)?;
         let bytes = before.as_ref().map(String::as_bytes);
-        let after = match is_material {
-            true => patched(bytes.map(MaterialFile::parse), &patch).map(|it| Some(it.to_text())),
-            false => patched(bytes.map(ImportSettings::parse), &patch).map(|it| it.to_text()),
+        let after = match data_kind {
+            Some(kind) => (kind.parse)(bytes.unwrap_or_default()).and_then(|mut value| {
+                json::apply_patch(&mut value, &patch);
+                (kind.to_text)(value).map(Some)
+            }),
+            None if is_sheet => patched(bytes.map(Sheet::parse), &patch).map(|it| Some(it.to_text())),
+            None => patched(bytes.map(ImportSettings::parse), &patch).map(|it| it.to_text()),
         };
         let after = after.map_err(|cause| FileError::new(&path, cause))?;
         workspace.edit(|transaction| {

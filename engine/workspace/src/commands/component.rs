@@ -1,4 +1,5 @@
-use diorama_assets::BUILTIN_MODELS;
+use diorama_assets::{BUILTIN_MODELS, data::particle_presets, material_presets};
+use diorama_render::BUILTIN_EFFECTS;
 use diorama_scene::{ComponentId, ComponentType, Reference, Registry, json, suggest};
 use serde_json::Value;
 
@@ -50,10 +51,9 @@ pub(super) fn asset_path(workspace: &Workspace, path: &str) -> Result<String> {
     if !path.starts_with("builtin:") {
         return Ok(workspace.project.relative(path)?);
     }
-    let known = BUILTIN_MODELS.contains(&path).then(|| path.to_owned());
-    known.ok_or_else(|| {
-        refuse(format!("there is no shape \"{path}\"{}", suggest(path, BUILTIN_MODELS.into_iter())))
-    })
+    let all = || BUILTIN_MODELS.into_iter().chain(BUILTIN_EFFECTS).chain(material_presets().keys().chain(particle_presets().keys()).map(String::as_str));
+    let known = all().find(|known| *known == path).map(str::to_owned);
+    known.ok_or_else(|| refuse(format!("there is no shape, preset or effect \"{path}\"{}", suggest(path, all()))))
 }
 
 /// Patches one component, once `check` has accepted whether the object has it.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use diorama_assets::{MATERIAL_SUFFIX, MaterialFile, paths};
+use diorama_assets::{MATERIAL_SUFFIX, material_presets, paths};
 use diorama_files::{Listing, Moves};
 use diorama_project::{FileError, is_scene_or_prefab, write_atomically};
+use diorama_scene::suggest;
 
 use super::prelude::*;
-use crate::document::{LocalFiles, Occasion, unsaved_documents};
+use crate::document::Occasion;
 
 pub(super) fn register(table: &mut Table) {
     table
@@ -50,11 +51,20 @@ impl Workspace {
         paths.iter().map(existing).collect()
     }
 
-    fn new_path(&mut self, path: &str) -> Result<String> {
+    pub(super) fn new_path(&mut self, path: &str) -> Result<String> {
         let path = self.project.relative(path)?;
         self.fresh_listing().check_free(&self.project, &path, None)?;
         self.files = None;
         Ok(path)
+    }
+
+    /// As one undo step.
+    pub(super) fn create_file(&mut self, path: &str, text: &str) -> Result<Created> {
+        let path = self.new_path(path)?;
+        write_atomically(&self.project.absolute(&path)?, text.as_bytes())?;
+        self.assets.forget(&path);
+        self.note_made_files("Create", std::slice::from_ref(&path));
+        Ok(Created { path })
     }
 
     fn make_moves(&mut self, moves: Moves) -> Result<Moved> {
@@ -93,15 +103,18 @@ impl Command<Workspace> for NewFolder {
         let path = workspace.new_path(&self.path)?;
         let created = std::fs::create_dir_all(workspace.project.absolute(&path)?);
         created.map_err(|error| FileError::io(&path, "create it", &error))?;
+        workspace.note_made_folder(&path);
         Ok(Created { path })
     }
 }
 
-/// Create a plain white material, for asset.set to change and asset.apply to use.
+/// Create a material, for asset.set to change and asset.apply to use.
 #[derive(Deserialize, JsonSchema)]
 pub struct NewMaterial {
     /// Where in the project, ending in .material.json. It must not exist.
     pub path: String,
+    /// A preset to start from, such as gold or glass; plain white if left out.
+    pub preset: Option<String>,
 }
 
 impl Command<Workspace> for NewMaterial {
@@ -115,10 +128,13 @@ impl Command<Workspace> for NewMaterial {
                 "a material's path ends in {MATERIAL_SUFFIX}, as in assets/brick{MATERIAL_SUFFIX}"
             )));
         }
-        let path = workspace.new_path(&self.path)?;
-        write_atomically(&workspace.project.absolute(&path)?, MaterialFile::default().to_text().as_bytes())?;
-        workspace.assets.forget(&path);
-        Ok(Created { path })
+        let presets = material_presets();
+        let preset = self.preset.map(|name| {
+            let name = format!("builtin:{}", name.trim_start_matches("builtin:"));
+            let hint = suggest(&name, presets.keys().map(String::as_str));
+            presets.get(&name).cloned().ok_or_else(|| refuse(format!("there is no preset \"{name}\"{hint}")))
+        });
+        workspace.create_file(&self.path, &preset.transpose()?.unwrap_or_default().to_text())
     }
 }
 
@@ -209,11 +225,13 @@ impl Command<Workspace> for Copy {
         workspace.assets.forget_where(|file| written.contains(file));
         workspace.templates.clear();
         workspace.files = None;
-        Ok(Copies { paths: copies.pairs().map(|(_, to)| to.into()).collect() })
+        let paths: Vec<String> = copies.pairs().map(|(_, to)| to.into()).collect();
+        workspace.note_made_files("Copy to", &paths);
+        Ok(Copies { paths })
     }
 }
 
-/// Move files and folders to the system's trash. It is no undo step: restore them from there.
+/// Move files and folders to the system's trash, as one undo step of the current scene.
 #[derive(Deserialize, JsonSchema)]
 pub struct Trash {
     /// Their paths in the project.
@@ -232,32 +250,11 @@ impl Command<Workspace> for Trash {
         workspace.refuse_during_play("delete files")?;
         let listing = workspace.fresh_listing();
         let paths = workspace.existing_paths(&listing, &self.paths)?;
-        let is_going = |file: &str| paths.iter().any(|path| paths::is_within(file, path));
-        if let Some((path, _)) = unsaved_documents(&workspace.project).iter().find(|(path, _)| is_going(path))
-            && workspace.load(path).is_ok_and(|document| !document.is_saved())
-        {
-            return Err(refuse(format!("{path} has unsaved edits: save or revert it first")));
-        }
+        workspace.refuse_to_lose_edits(&paths)?;
         if !self.force {
             refuse_if_used(workspace.usage(&listing).of(&paths).collect())?;
         }
-        let outcome = diorama_files::trash(&workspace.project, &paths);
-
-        let root = workspace.project.root().to_owned();
-        let is_gone = |file: &str| is_going(file) && !root.join(file).exists();
-        for scene in listing.files_at("").filter(|file| is_scene_or_prefab(file) && is_gone(file)) {
-            workspace.documents.remove(scene);
-            LocalFiles::new(&workspace.project, scene).discard();
-        }
-        workspace.tabs.retain(|tab| !is_gone(tab));
-        if is_gone(&workspace.current) {
-            let main = workspace.main_scene().unwrap_or_else(|_| workspace.current.clone());
-            workspace.current = workspace.tabs.last().cloned().unwrap_or(main);
-        }
-        workspace.assets.forget_where(is_going);
-        workspace.templates.clear();
-        workspace.files = None;
-        Ok(outcome.map(|()| Done {})?)
+        workspace.trash_files(&paths).map(|()| Done {})
     }
 }
 

@@ -5,6 +5,7 @@ pub mod asset;
 pub mod asset_settings;
 pub mod brush;
 pub mod brush_faces;
+mod brush_forms;
 pub mod clipboard;
 pub mod compare;
 pub mod component;
@@ -18,6 +19,7 @@ pub mod history;
 pub mod looks;
 pub mod map;
 pub mod navigation;
+pub mod motion;
 pub mod object;
 pub mod output;
 pub mod overrides;
@@ -37,6 +39,7 @@ pub mod terrain;
 pub mod sheet;
 pub mod tile;
 pub mod tiled;
+pub mod timeline;
 pub mod together;
 
 use std::sync::LazyLock;
@@ -71,6 +74,7 @@ pub fn table() -> &'static CommandTable<Workspace> {
             looks::register,
             map::register,
             navigation::register,
+            motion::register,
             object::register,
             output::register,
             overrides::register,
@@ -90,6 +94,7 @@ pub fn table() -> &'static CommandTable<Workspace> {
             sheet::register,
             tile::register,
             tiled::register,
+            timeline::register,
             together::register,
         ] {
             register(&mut table);

@@ -65,7 +65,10 @@ fn kind_of(components: &json::Object) -> String {
         (Some(source), _) if source.contains('/') => return diorama_project::display_name(source).to_owned(),
         (Some(source), _) => diorama_project::display_name(source).to_owned(),
         (None, Some(kind)) => format!("{kind} light"),
-        (None, None) => if components.contains_key("Camera") { "camera" } else { "object" }.to_owned(),
+        (None, None) => {
+            let kinds = ["Camera", "Sprite", "Text", "Tilemap", "Zone"];
+            kinds.into_iter().find(|kind| components.contains_key(*kind)).unwrap_or("object").to_owned()
+        }
     };
     name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use diorama_diagnostics::{Event, Level};
 use diorama_project::write_atomically;
-use diorama_render::{Gpu, View};
+use diorama_render::{Gpu, Overlays, Studio, View, encode_png};
 use diorama_scene::Scene;
 use glam::Vec3;
 
@@ -26,7 +26,7 @@ pub struct Render {
     /// 720 if left out.
     #[schemars(range(min = 1), extend("unit" = "px"))]
     pub height: Option<u32>,
-    /// Where to look from. Without it, the active camera, or else a view of everything.
+    /// Where to look from. Without it, what the game's cameras show, or else a view of everything.
     #[schemars(with = "Option<[f32; 3]>", extend("unit" = "m"))]
     pub eye: Option<Vec3>,
     /// What to look at; with an eye, the origin if left out.
@@ -47,19 +47,29 @@ impl Command<Workspace> for Render {
             (Some(eye), target) if eye == target.unwrap_or_default() => {
                 return Err(refuse("the eye and the target are the same point: move one of them"));
             }
-            (Some(eye), target) => View::look_at(eye, target.unwrap_or_default()),
+            (Some(eye), target) => Some(View::look_at(eye, target.unwrap_or_default())),
             (None, Some(target)) => {
                 let view = own_view();
-                View { world_from_view: View::look_at(view.eye(), target).world_from_view, ..view }
+                Some(View { world_from_view: View::look_at(view.eye(), target).world_from_view, ..view })
             }
-            (None, None) => own_view(),
+            (None, None) => None,
         };
-        let gpu = match &mut workspace.gpu {
-            Some(gpu) => gpu,
-            none => none.insert(Gpu::headless().map_err(refuse)?),
-        };
-        let png = diorama_render::render_png(gpu, &scene, &assets, &view, width, height).map_err(refuse)?;
-        write_atomically(&self.out, &png)?;
+        let studio = workspace.studio.take().map_or_else(|| Gpu::headless().map(Studio::new), Ok).map_err(refuse)?;
+        let picture = studio.picture([width, height], workspace.project.settings.window.quality, |renderer, target| {
+            if let Some(view) = view {
+                renderer.sync(&scene, &assets);
+                workspace.game().inspect(|game| game.show_motion_to(renderer));
+                return renderer.render(target, &view, &Overlays::default());
+            }
+            match workspace.game() {
+                Some(game) => game.show_still_to(renderer, [width, height]),
+                None => _ = renderer.sync_game(0, 0, &scene, &assets, [width, height].into()),
+            }
+            renderer.render_game(target);
+        });
+        // After a failure, the next picture starts with a new device.
+        workspace.studio = picture.is_ok().then_some(studio);
+        write_atomically(&self.out, &picture.and_then(|picture| encode_png(&picture)).map_err(refuse)?)?;
         Ok(Done {})
     }
 }
@@ -84,7 +94,7 @@ pub struct Exported {
 }
 
 impl Export {
-    pub fn job(self, workspace: &mut Workspace) -> Result<Job<Exported>> {
+    pub fn job(self, workspace: &mut Workspace, progress: diorama_assets::Progress) -> Result<Job<Exported>> {
         let path = self
             .start_scene
             .as_ref()
@@ -104,6 +114,7 @@ impl Export {
                 project_root: project.root(),
                 out: &self.out,
                 runtime: self.runtime.as_deref(),
+                progress: &progress,
             });
             let exported = exported.map_err(refuse)?;
             warnings.extend(exported.warnings);
@@ -154,7 +165,7 @@ impl Command<Workspace> for Export {
     type Output = Exported;
 
     fn run(self, workspace: &mut Workspace) -> Result<Exported> {
-        let outcome = self.job(workspace)?();
+        let outcome = self.job(workspace, workspace.progress.clone())?();
         workspace.finish_job(outcome)
     }
 }

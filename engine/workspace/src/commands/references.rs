@@ -25,12 +25,29 @@ pub(super) fn register(table: &mut Table) {
 impl Workspace {
     /// Every reference in the project, unsaved edits included.
     pub(super) fn usage(&mut self, listing: &Listing) -> Usage {
+        self.usage_scan()(listing)
+    }
+
+    /// The same, with all the reading left for any thread to do.
+    pub fn usage_job(&mut self) -> crate::Job<(Usage, Listing)> {
+        let (scan, project) = (self.usage_scan(), self.project.clone());
+        Box::new(move || {
+            let listing = Listing::of(&project);
+            Ok(((scan(&listing), listing), Vec::new()))
+        })
+    }
+
+    fn usage_scan(&mut self) -> impl FnOnce(&Listing) -> Usage + Send + use<> {
         for (path, _) in unsaved_documents(&self.project) {
             self.load(&path).ok();
         }
         let unsaved = self.documents.values().filter(|it| !it.is_saved() || it.path() == self.current);
-        let unsaved = unsaved.map(|it| (it.path().to_owned(), write_scene(it.scene())));
-        Usage::scan(listing, &self.assets, &unsaved.collect())
+        let unsaved: Vec<_> = unsaved.map(|it| (it.path().to_owned(), it.scene().snapshot())).collect();
+        let assets = self.assets.clone();
+        move |listing| {
+            let texts = unsaved.into_iter().map(|(path, scene)| (path, write_scene(&scene)));
+            Usage::scan(listing, &assets, &texts.collect())
+        }
     }
 
     /// Repairs what another program broke by moving files, which shows as a name that left one place and is in another.

@@ -47,6 +47,7 @@ impl Command<Workspace> for New {
         Types {}.run(workspace)?;
         write_atomically(&file, TEMPLATE.as_bytes())?;
         workspace.files = None;
+        workspace.note_made_files("Create", std::slice::from_ref(&path));
         workspace.reload_scripts();
         Ok(Written { path })
     }

@@ -6,11 +6,14 @@
 // each array is read with the count that Assimp stores beside it.
 #![allow(unsafe_code)]
 
+mod motion;
+
 use std::ffi::{CStr, CString, c_char};
 use std::ptr::null_mut;
 
 use diorama_assets::decode_name;
 use glam::{Mat4, Vec3, Vec4};
+pub(super) use motion::Track;
 use russimp::sys::{self, aiFile, aiFileIO};
 
 pub(super) fn version() -> (u32, u32) {
@@ -28,6 +31,10 @@ unsafe fn each<'a, T: 'a>(first: *mut *mut T, count: u32) -> impl DoubleEndedIte
 
 fn text(string: &sys::aiString) -> String {
     decode_name(&string.data.iter().take(string.length as usize).map(|&byte| byte as u8).collect::<Vec<_>>())
+}
+
+fn matrix(rows: sys::aiMatrix4x4) -> Mat4 {
+    Mat4::from_cols_array(&unsafe { std::mem::transmute::<sys::aiMatrix4x4, [f32; 16]>(rows) }).transpose()
 }
 
 pub(super) struct Scene(*const sys::aiScene);
@@ -128,8 +135,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn parent_from_node(self) -> Mat4 {
-        let rows: [f32; 16] = unsafe { std::mem::transmute(self.0.mTransformation) };
-        Mat4::from_cols_array(&rows).transpose()
+        matrix(self.0.mTransformation)
     }
 
     pub fn meshes(self) -> &'a [u32] {
