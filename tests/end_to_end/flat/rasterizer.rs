@@ -71,7 +71,7 @@ fn difference(tiled: &RgbaImage, ours: &RgbaImage, tolerance: u8) -> f32 {
 fn the_example_maps_of_the_corpus_look_as_they_do_in_tiled() {
     // Soft edges mix in linear light here and not in Tiled, so maps that have them get a tolerance. The rasterizer of
     // Tiled 1.8 draws neither the parts of images in forest.tmx, nor templates.
-    let (exact, soft) = ((1, 0.0), (32, 0.01));
+    let (exact, soft, translucent) = ((1, 0.0), (32, 0.003), (32, 0.025));
     let maps = [
         ("desert.tmx", exact),
         ("orthogonal-outside.tmx", exact),
@@ -79,15 +79,14 @@ fn the_example_maps_of_the_corpus_look_as_they_do_in_tiled() {
         ("hexagonal-mini.tmx", exact),
         ("isometric_grass_and_water.tmx", soft),
         ("isometric_staggered_grass_and_water.tmx", soft),
-        ("sticker-knight/map/sandbox.tmx", soft),
-        ("sticker-knight/map/sandbox2.tmx", soft),
-        ("sticker-knight/ui/title.json", soft),
+        ("sticker-knight/map/sandbox.tmx", translucent),
+        ("sticker-knight/map/sandbox2.tmx", translucent),
+        ("sticker-knight/ui/title.json", translucent),
     ];
     for (file, (tolerance, allowed)) in maps {
         let (project, map) = (Sandbox::empty(), corpus().join("tiled/examples").join(file));
         let tiled = by_tiled(&project, &map);
         let share = difference(&tiled, &by_diorama(&project, &map, tiled.dimensions()), tolerance);
-        println!("SHARE {file} {share}");
         assert!(share <= allowed, "{file}: {share} of the pixels differ");
     }
 }

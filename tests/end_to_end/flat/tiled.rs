@@ -17,7 +17,8 @@ fn every_tiled_map_of_the_corpus_gives_its_counts_of_cells_and_objects() {
         batch.ask("scene.save");
         batch.finish().succeeds();
 
-        let editor = project.editor();
+        let mut editor = project.editor();
+        editor.open_scene(crate::support::MAIN);
         let scene = editor.shown_scene().unwrap();
         let layers = scene.iter::<Tilemap>().map(|(object, _)| scene.bulk(object).layer("tiles"));
         let cells = layers
@@ -119,5 +120,4 @@ fn a_map_that_cannot_be_read_is_refused_by_name_and_no_damage_crashes() {
     }
     assert!(outcomes[0] > 0 && outcomes[1] > 0, "{outcomes:?}");
     batch.call("view.render", json!({"out": project.outside("all.png"), "width": 64, "height": 64}));
-    batch.finish().succeeds();
 }

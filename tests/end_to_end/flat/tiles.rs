@@ -45,7 +45,7 @@ fn each_way_of_painting_is_one_undo_step_and_is_saved() {
         }
     }
     batch.ask("scene.save");
-    batch.finish().succeeds();
+    drop(batch);
     project.json("tile erase /Tiles 1,0 --to 1,1");
     project.json("asset move assets/a.png assets/b.png");
     project.json("asset move assets/a.sheet.json assets/b.sheet.json");

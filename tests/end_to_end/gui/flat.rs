@@ -26,7 +26,6 @@ fn in_sheet(gui: &Gui, name: &str, x: f32, y: f32) -> Pos2 {
 fn tiles_are_chosen_painted_picked_and_erased_a_stroke_to_a_step() {
     let project = Sandbox::new("game", "sidescroller");
     let mut gui = project.gui();
-    gui.click("Ground");
     gui.press("Shift+U");
     let before = gui.steps();
     gui.click_at(in_sheet(&gui, "Tiles of tiles", 7.5, 0.5));
@@ -66,8 +65,8 @@ fn an_image_dragged_into_the_2d_view_is_a_sprite_that_its_rectangle_moves_resize
         .write("assets/box.png", include_bytes!("../../../assets/templates/sidescroller/assets/tiles.png"));
     let mut gui = project.gui();
     gui.press("2");
-    gui.wait_for("box");
-    gui.drag(gui.rect("box").center(), gui.on_screen([1.1, 0.9, 0.0]));
+    gui.wait_for("box.png");
+    gui.drag(gui.rect("box.png").center(), gui.on_screen([1.1, 0.9, 0.0]));
     assert_eq!(gui.position("box"), Vec3::new(1.0, 1.0, 0.0));
 
     let before = gui.steps();
@@ -92,8 +91,8 @@ fn a_sheet_is_made_sliced_marked_and_given_a_clip() {
         .write("assets/box.png", include_bytes!("../../../assets/templates/sidescroller/assets/tiles.png"));
     let sheet = || serde_json::from_str::<Value>(&project.read("assets/box.sheet.json")).unwrap();
     let mut gui = project.gui();
-    gui.wait_for("box");
-    gui.right_click("box");
+    gui.wait_for("box.png");
+    gui.right_click("box.png");
     gui.click("Make a sheet");
     gui.wait_for("Tiles to edit");
     gui.drag(in_sheet(&gui, "Tiles to edit", 1.5, 0.5), in_sheet(&gui, "Tiles to edit", 3.5, 0.5));

@@ -111,11 +111,14 @@ pub struct Paint {
     /// An id, or a path of names such as /Level/Tiles.
     pub object: ObjectName,
     /// The first cell: its column and row.
+    #[schemars(with = "[f32; 2]")]
     pub from: [i32; 2],
     /// The last cell; the first if left out.
+    #[schemars(with = "Option<[f32; 2]>")]
     pub to: Option<[i32; 2]>,
     /// The cells that a line passes through on its way.
     #[serde(default)]
+    #[schemars(with = "Vec<[f32; 2]>")]
     pub through: Vec<[i32; 2]>,
     /// Which cells those give.
     #[serde(default)]
@@ -230,11 +233,14 @@ pub struct Erase {
     /// An id, or a path of names such as /Level/Tiles.
     pub object: ObjectName,
     /// The first cell: its column and row.
+    #[schemars(with = "[f32; 2]")]
     pub from: [i32; 2],
     /// The last cell; the first if left out.
+    #[schemars(with = "Option<[f32; 2]>")]
     pub to: Option<[i32; 2]>,
     /// The cells that a line passes through on its way.
     #[serde(default)]
+    #[schemars(with = "Vec<[f32; 2]>")]
     pub through: Vec<[i32; 2]>,
     /// Which cells those give.
     #[serde(default)]
@@ -275,8 +281,10 @@ pub struct Get {
     /// An id, or a path of names such as /Level/Tiles.
     pub object: ObjectName,
     /// One corner: its column and row.
+    #[schemars(with = "[f32; 2]")]
     pub from: [i32; 2],
     /// The opposite corner; the same if left out.
+    #[schemars(with = "Option<[f32; 2]>")]
     pub to: Option<[i32; 2]>,
 }
 
