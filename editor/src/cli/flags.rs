@@ -137,9 +137,18 @@ pub(super) fn request(group: &str, verb: &str, given: &ArgMatches) -> Result<(St
 
     let mut parameters = json::Object::new();
     for field in shape.fields().iter().filter(|field| !typed[&*field.name].is_empty()) {
-        parameters.insert(field.name.clone(), value_of(field, &typed[&*field.name])?);
+        parameters.insert(field.name.clone(), with_whole_numbers(value_of(field, &typed[&*field.name])?));
     }
     Ok((method, parameters.into()))
+}
+
+/// A whole number fits a field of either kind, and `5.0` does not.
+fn with_whole_numbers(value: Value) -> Value {
+    match (value.as_f64(), value) {
+        (_, Value::Array(items)) => items.into_iter().map(with_whole_numbers).collect(),
+        (Some(number), _) if f64::from(number as i32) == number => (number as i32).into(),
+        (_, other) => other,
+    }
 }
 
 fn value_of(field: &Field, words: &[&str]) -> Result<Value> {
@@ -152,6 +161,11 @@ fn value_of(field: &Field, words: &[&str]) -> Result<Value> {
         (FieldKind::List(_), [word]) if word.starts_with('[') => as_json(word)?,
         (FieldKind::List(item), words) if matches!(item.kind, FieldKind::Vector(_)) => {
             words.iter().flat_map(|word| word.split('/')).map(natural).collect()
+        }
+        (FieldKind::List(item), words)
+            if !matches!(item.kind, FieldKind::Text | FieldKind::Reference(_) | FieldKind::Choice(_)) =>
+        {
+            words.iter().flat_map(|word| word.split(',')).map(natural).collect()
         }
         (FieldKind::List(_), words) => {
             // A name may hold a comma; an id may not.

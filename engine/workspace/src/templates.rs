@@ -13,13 +13,13 @@ pub struct Template {
     main_scene: &'static str,
     /// Its other files, each with its path in the project.
     files: &'static [(&'static str, &'static str)],
-    images: &'static [(&'static str, &'static [u8])],
+    binaries: &'static [(&'static str, &'static [u8])],
 }
 
-/// Files of the sidescroller, which lie in its folder as they do in a project.
-macro_rules! sidescroller {
-    ($include:ident: $($path:literal),*) => {
-        &[$(($path, $include!(concat!("../../../assets/templates/sidescroller/", $path)))),*]
+/// Files of a template, which lie in its folder as they do in a project.
+macro_rules! files_of {
+    ($folder:literal, $include:ident: $($path:literal),*) => {
+        &[$(($path, $include!(concat!("../../../assets/templates/", $folder, "/", $path)))),*]
     };
 }
 
@@ -29,14 +29,14 @@ pub const TEMPLATES: &[Template] = &[
         description: "A floor, a sun, a camera and a crate that falls when you press Play.",
         main_scene: include_str!("../../../assets/templates/starter/main.scene.json"),
         files: &[],
-        images: &[],
+        binaries: &[],
     },
     Template {
         name: "empty",
         description: "One scene with no objects.",
         main_scene: include_str!("../../../assets/templates/empty/main.scene.json"),
         files: &[],
-        images: &[],
+        binaries: &[],
     },
     Template {
         name: "first-person",
@@ -46,13 +46,36 @@ pub const TEMPLATES: &[Template] = &[
             ("scripts/lift.luau", include_str!("../../../assets/templates/first-person/lift.luau")),
             ("scripts/pickup.luau", include_str!("../../../assets/templates/first-person/pickup.luau")),
         ],
-        images: &[],
+        binaries: &[],
+    },
+    Template {
+        name: "platformer",
+        description: "Floating islands with an animated character, coins, a lift and a flag.",
+        main_scene: include_str!("../../../assets/templates/platformer/scenes/main.scene.json"),
+        files: files_of!["platformer", include_str:
+            "assets/hero.states.json",
+            "assets/lift.clip.json",
+            "assets/spin.clip.json",
+            "prefabs/coin.prefab.json",
+            "scripts/hero.luau"
+        ],
+        binaries: files_of!["platformer", include_bytes:
+            "assets/blossom.glb",
+            "assets/cloud.glb",
+            "assets/coin.glb",
+            "assets/coin.wav",
+            "assets/flag.glb",
+            "assets/hero.glb",
+            "assets/island.glb",
+            "assets/lift.glb",
+            "assets/tree.glb"
+        ],
     },
     Template {
         name: "sidescroller",
         description: "A 2D level of tiles to run and jump through, with coins, a flag and distant hills.",
         main_scene: include_str!("../../../assets/templates/sidescroller/scenes/main.scene.json"),
-        files: sidescroller![include_str:
+        files: files_of!["sidescroller", include_str:
             "assets/coin.sheet.json",
             "assets/flag.sheet.json",
             "assets/hero.sheet.json",
@@ -67,7 +90,7 @@ pub const TEMPLATES: &[Template] = &[
             "scripts/pickup.luau",
             "scripts/score.luau"
         ],
-        images: sidescroller![include_bytes:
+        binaries: files_of!["sidescroller", include_bytes:
             "assets/clouds.png",
             "assets/coin.png",
             "assets/flag.png",
@@ -90,7 +113,7 @@ pub fn create_project(folder: &Path, template: &str) -> Result<Project> {
     let files = [(&*main_scene, template.main_scene)].into_iter().chain(template.files.iter().copied());
     let project =
         Project::create(folder, &files.map(|(path, text)| (path, text.to_owned())).collect::<Vec<_>>())?;
-    for (path, bytes) in template.images.iter().filter(|(path, _)| !folder.join(path).exists()) {
+    for (path, bytes) in template.binaries.iter().filter(|(path, _)| !folder.join(path).exists()) {
         write_atomically(&folder.join(path), bytes)?;
     }
     write_git_files(&project)?;

@@ -76,7 +76,7 @@ impl<'a> Board<'a> {
             }
         };
         let (rect, response) = ui.allocate_exact_size(whole, Sense::CLICK | Sense::DRAG);
-        name_control(&response, name);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, name));
         let (first, pitch) =
             (Rect::from_min_size(rect.min + Vec2::splat(margin), tile), tile + Vec2::splat(spacing));
         let board = Board { atlas, loose, size, first, pitch, response, painter: ui.painter().clone() };
