@@ -41,6 +41,14 @@ pub fn rect_of(cx: &Context<'_>, pane: &Pane, object: Handle) -> Option<(Affine3
     Some((Affine3A { matrix3: axes * Mat3A::from_diagonal(scale), ..world }, rect))
 }
 
+/// For a drag that is held.
+pub fn cancel_on_escape(cx: &mut Context<'_>) {
+    if cx.egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)) {
+        cx.view.is_drag_cancelled = true;
+        cx.request(crate::session::Request::CancelPreview);
+    }
+}
+
 pub fn show(cx: &Context<'_>, pane: &Pane) {
     if cx.view.is_flat(pane.index) && cx.view.tools.shows_grid {
         paint_grids(cx, pane);

@@ -93,6 +93,9 @@ impl Reshaping {
         {
             self.start(cx, pane, press);
         }
+        if self.0.is_some() {
+            flat::cancel_on_escape(cx);
+        }
         self.0.take_if(|_| !pane.response.dragged_by(PointerButton::Primary) || cx.view.is_drag_cancelled);
         let (Some((drag, carried)), Some(pointer)) = (&self.0, pane.pointer) else { return false };
         let snapping = cx.view.tools.snapping.inverted(pane.modifiers.command);

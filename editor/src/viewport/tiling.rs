@@ -64,6 +64,9 @@ impl Tiling {
             self.0 = pane.press.or(pane.pointer).and_then(cell_at).map(start);
             has_changed = true;
         }
+        if self.0.is_some() {
+            super::flat::cancel_on_escape(cx);
+        }
         self.0.take_if(|_| cx.view.is_drag_cancelled);
         let cell = pane.pointer.filter(|_| self.0.is_some()).or(pane.hover()).and_then(cell_at);
         if let Some(stroke) = &mut self.0 {

@@ -97,7 +97,7 @@ fn a_sheet_is_made_sliced_marked_and_given_a_clip() {
     gui.wait_for("Tiles to edit");
     gui.drag(in_sheet(&gui, "Tiles to edit", 1.5, 0.5), in_sheet(&gui, "Tiles to edit", 3.5, 0.5));
     gui.fill("New clip", "walk");
-    assert_eq!(sheet()["clips"], json!({"walk": {"frames": [1, 2, 3]}}));
+    assert_eq!(sheet()["clips"], json!({"walk": {"frames": [1, 2, 3]}}), "{:?}", gui.labels());
 
     gui.click("Mark solid");
     gui.drag(in_sheet(&gui, "Tiles to edit", 0.5, 1.5), in_sheet(&gui, "Tiles to edit", 1.5, 1.5));
