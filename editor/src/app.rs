@@ -107,13 +107,17 @@ impl Editor {
         if self.faults.clone().unless_lost(|| self.show_frame(ui)).is_none() {
             // Every edit is in the journal, as after a crash.
             if let Some(mut session) = self.session.take() {
-                session.warn("render.device_lost", "The graphics device was lost, and the editor had to start again.".into());
+                session.warn(
+                    "render.device_lost",
+                    "The graphics device was lost, and the editor had to start again.".into(),
+                );
             }
             self.state = ApplicationStateMachine::Exiting;
             return ui.send_viewport_cmd(ViewportCommand::Close);
         }
         if let Some((session, error)) = self.session.as_mut().zip(self.faults.take_error()) {
-            let message = format!("The graphics device failed: {error}. Lower the quality, or update its driver.");
+            let message =
+                format!("The graphics device failed: {error}. Lower the quality, or update its driver.");
             session.warn("render.device_error", message);
         }
         let root = self.workspace().map(|workspace| workspace.project().root().to_owned());

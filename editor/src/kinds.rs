@@ -1,6 +1,11 @@
 //! What kind of thing an object or a file is, for icons and filters.
 
-use diorama_assets::{material_presets, paths::file_of, shader::SHADER_SUFFIX};
+use diorama_assets::{
+    data::{DataFile, Keyframes, ParticleProfile, StateMachine},
+    material_presets,
+    paths::file_of,
+    shader::SHADER_SUFFIX,
+};
 use diorama_components::{Brush, BrushRole, Camera, Light, LightKind, Model};
 use diorama_files::Kind;
 use diorama_project::{REPLAY_SUFFIX, SCRIPT_SUFFIX};
@@ -18,6 +23,7 @@ pub struct DraggedObjects(pub Vec<ObjectId>);
 pub fn kind_of(source: &str) -> Kind {
     match source.starts_with("builtin:") {
         true if material_presets().contains_key(source) => Kind::Material,
+        true if ParticleProfile::builtin(source).is_some() => Kind::Other,
         true => Kind::Model,
         false => Kind::of(file_of(source)),
     }
@@ -43,6 +49,9 @@ pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
     match kind {
         Kind::Other if diorama_import::quake::is_map(path) => icons::WALL,
         Kind::Other if is_a_sheet(path) => icons::GRID_NINE,
+        Kind::Other if path.ends_with(Keyframes::SUFFIX) => icons::FILM_SLATE,
+        Kind::Other if path.ends_with(StateMachine::SUFFIX) => icons::FLOW_ARROW,
+        Kind::Other if path.ends_with(ParticleProfile::SUFFIX) || path.starts_with("builtin:") => icons::FIRE,
         Kind::Other if is_a_tiled_map(path) => icons::SQUARES_FOUR,
         Kind::Other if path.ends_with(".ttf") || path.ends_with(".otf") => icons::TEXT_AA,
         Kind::Other if path.ends_with(SCRIPT_SUFFIX) => icons::CODE,
@@ -84,11 +93,21 @@ fn level_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
         BrushRole::Solid | BrushRole::Decoration => icons::WALL,
     });
     let kinds = scene.component_ids(object).map(|id| scene.registry().get(id).info);
-    role.or_else(|| kinds.into_iter().find(|it| it.category == "Level" && it.name != "Entity").map(|it| crate::design::icon_named(it.icon)))
+    role.or_else(|| {
+        kinds
+            .into_iter()
+            .find(|it| it.category == "Level" && it.name != "Entity")
+            .map(|it| crate::design::icon_named(it.icon))
+    })
 }
 
 pub fn can_be_placed(path: &str) -> bool {
     matches!(kind_of(path), Kind::Model | Kind::Prefab) || diorama_import::quake::is_map(path)
+}
+
+/// Whether it has a panel of its own among those for animation and particles.
+pub fn is_about_motion(path: &str) -> bool {
+    [Keyframes::SUFFIX, StateMachine::SUFFIX, ParticleProfile::SUFFIX].iter().any(|it| path.ends_with(it))
 }
 
 pub fn is_a_sheet(path: &str) -> bool {
@@ -104,13 +123,16 @@ pub fn can_be_a_sprite(path: &str) -> bool {
 }
 
 pub fn can_become_a_sheet(path: &str) -> bool {
-    kind_of(path) == Kind::Image || diorama_assets::tiled::Kind::of_name(path) == Some(diorama_assets::tiled::Kind::Tileset)
+    kind_of(path) == Kind::Image
+        || diorama_assets::tiled::Kind::of_name(path) == Some(diorama_assets::tiled::Kind::Tileset)
 }
 
 fn flat_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
     let sprite = scene.get::<diorama_components::Sprite>(object).map(|_| icons::IMAGE_SQUARE);
     let text = || scene.get::<diorama_components::Text>(object).map(|_| icons::TEXT_T);
-    sprite.or_else(text).or_else(|| scene.get::<diorama_components::Tilemap>(object).map(|_| icons::SQUARES_FOUR))
+    sprite
+        .or_else(text)
+        .or_else(|| scene.get::<diorama_components::Tilemap>(object).map(|_| icons::SQUARES_FOUR))
 }
 
 pub fn is_drawn_flat(scene: &Scene, object: Handle) -> bool {
@@ -127,6 +149,7 @@ pub fn object_icon(scene: &Scene, object: Handle) -> &'static str {
         None if scene.get::<Model>(object).is_some() => icons::CUBE,
         None if scene.get::<diorama_components::Environment>(object).is_some() => icons::CLOUD_SUN,
         None if scene.get::<diorama_components::Interior>(object).is_some() => icons::HOUSE,
+        None if scene.get::<diorama_components::Emitter>(object).is_some() => icons::FIRE,
         None if let Some(icon) = level_icon(scene, object) => icon,
         None if let Some(icon) = flat_icon(scene, object) => icon,
         None if scene.get::<diorama_components::Zone>(object).is_some() => icons::SELECTION,

@@ -49,10 +49,13 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
         event_loop.run_app(&mut application)
     }));
     match aftermath.get() {
-        Some((faults, project)) if faults.is_lost() => start_again(project.lock().ok().and_then(|it| it.clone()), start),
+        Some((faults, project)) if faults.is_lost() => {
+            start_again(project.lock().ok().and_then(|it| it.clone()), start)
+        }
         started => {
             outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(refuse)?;
-            let failure = || refuse(format!("cannot draw in a window. {}", diorama_render::NO_ADAPTER_ADVICE));
+            let failure =
+                || refuse(format!("cannot draw in a window. {}", diorama_render::NO_ADAPTER_ADVICE));
             started.map(drop).ok_or_else(failure)
         }
     }
@@ -61,9 +64,12 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
 /// A window cannot move to a new device, so a new editor takes over, and recovers the edits from the journal.
 fn start_again(project: Option<PathBuf>, start: Instant) -> Result<()> {
     let failure = || {
-        refuse("the graphics device was lost. No edit is lost with it: update the driver, and open the project again")
+        refuse(
+            "the graphics device was lost. No edit is lost with it: update the driver, and open the project again",
+        )
     };
-    let program = std::env::current_exe().ok().filter(|_| start.elapsed() > SHORTEST_LIFE).ok_or_else(failure)?;
+    let program =
+        std::env::current_exe().ok().filter(|_| start.elapsed() > SHORTEST_LIFE).ok_or_else(failure)?;
     std::process::Command::new(program).args(project).spawn().map(drop).map_err(|_| failure())
 }
 

@@ -34,7 +34,11 @@ struct Output {
 }
 
 impl Screen {
-    pub fn new(window: Window, display: OwnedDisplayHandle, settings: WindowSettings) -> Result<Screen, Error> {
+    pub fn new(
+        window: Window,
+        display: OwnedDisplayHandle,
+        settings: WindowSettings,
+    ) -> Result<Screen, Error> {
         let window = Arc::new(window);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
             Box::new(display),
@@ -43,7 +47,18 @@ impl Screen {
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
         let (gpu, renderer, faults) = open_device(&instance, &surface, &settings)?;
         let window_size = window.inner_size();
-        Ok(Screen { window_size, window, instance, surface, gpu, renderer, settings, output: None, faults, losses: 0 })
+        Ok(Screen {
+            window_size,
+            window,
+            instance,
+            surface,
+            gpu,
+            renderer,
+            settings,
+            output: None,
+            faults,
+            losses: 0,
+        })
     }
 
     /// Whether the picture changes even while the scene does not.

@@ -71,8 +71,7 @@ impl Player<'_> {
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::NoDisplay(error.to_string()))?;
         self.game.input_mut().resize(window.inner_size().into());
-        self.screen =
-            Some(Screen::new(window, event_loop.owned_display_handle(), self.manifest.window)?);
+        self.screen = Some(Screen::new(window, event_loop.owned_display_handle(), self.manifest.window)?);
         // The first frame loads models and compiles shaders, and the game should not run on unseen meanwhile.
         self.draw()?;
         self.last_advance = Instant::now();

@@ -11,6 +11,7 @@ mod journal;
 mod level;
 mod live;
 mod merge;
+mod motion;
 mod moving;
 mod playing;
 mod prefab;
@@ -38,6 +39,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("interface", interface::measure),
     ("live", live::measure),
     ("terminal", terminal::measure),
+    ("motion", motion::measure),
     ("brushes", level::brushes),
     ("terrain", level::terrain),
     ("scatter", level::scatter),

@@ -10,7 +10,21 @@ use crate::support::{Run, repository};
 /// From the bottom up. A crate depends only on its own layer and those below.
 const LAYERS: [(&str, &[&str]); 6] = [
     ("Core", &["diagnostics", "scene"]),
-    ("Data", &["assets", "camera", "canvas", "draw", "tiles", "components", "config", "geometry", "project", "shapes"]),
+    (
+        "Data",
+        &[
+            "assets",
+            "camera",
+            "canvas",
+            "draw",
+            "tiles",
+            "components",
+            "config",
+            "geometry",
+            "project",
+            "shapes",
+        ],
+    ),
     ("Systems", &["animation", "particles", "audio", "display", "navigation", "physics", "render", "script"]),
     ("Play", &["game", "runtime"]),
     ("Authoring", &["commands", "export", "files", "import", "merge", "modelling", "terminal", "workspace"]),

@@ -49,12 +49,16 @@ fn effects_keep_the_order_that_they_are_given_and_a_move_changes_one_of_them() {
     }
     let list = |batch: &mut crate::support::Batch| {
         let object = batch.call("object.get", json!({"object": "/Environment"}));
-        let mut list: Vec<_> = object["components"]["Effects"]["list"].as_object().unwrap().clone().into_iter().collect();
+        let mut list: Vec<_> =
+            object["components"]["Effects"]["list"].as_object().unwrap().clone().into_iter().collect();
         list.sort_by(|a, b| a.1["order"].as_f64().partial_cmp(&b.1["order"].as_f64()).unwrap());
         list
     };
     let before = list(&mut batch);
-    assert_eq!(before.iter().map(|it| &it.0).collect::<Vec<_>>(), ["bloom", "vignette", "dither", "vignette-2"]);
+    assert_eq!(
+        before.iter().map(|it| &it.0).collect::<Vec<_>>(),
+        ["bloom", "vignette", "dither", "vignette-2"]
+    );
     batch.call("effect.move", json!({"object": "/Environment", "name": "vignette-2", "index": 1}));
     let mut after = list(&mut batch);
     assert_eq!((after.remove(1).0.as_str(), &after[..]), ("vignette-2", &before[..3]));
@@ -91,7 +95,12 @@ fn shaders_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() 
 
     let game = project.json("game export ../game")["executable"].as_str().unwrap().to_owned();
     assert!(files_under(&project.outside("game")).iter().any(|file| file.ends_with("shaders/common.wgsl")));
-    let run = Run::of(project.command(game).args(["--headless", "--steps", "0", "--screenshot", "../game.png"]).current_dir(&project.root));
+    let run = Run::of(
+        project
+            .command(game)
+            .args(["--headless", "--steps", "0", "--screenshot", "../game.png"])
+            .current_dir(&project.root),
+    );
     assert!(!run.succeeds().stderr.contains("warning"));
     assert!(image::open(project.outside("game.png")).unwrap().into_rgba8() == last);
 
@@ -103,11 +112,17 @@ fn shaders_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() 
 fn a_scene_that_is_pushed_is_drawn_over_the_one_that_it_stops() {
     let project = Sandbox::starter();
     let game = project.rendered();
-    project.write("scripts/pause.luau", "return { start = function() scenes.push('scenes/pause.scene.json') end }");
+    project.write(
+        "scripts/pause.luau",
+        "return { start = function() scenes.push('scenes/pause.scene.json') end }",
+    );
     project.json("script attach /Crate scripts/pause.luau");
     let mut batch = project.batch();
     batch.call("scene.new", json!({"path": "scenes/pause.scene.json"}));
-    batch.create("/Sign", json!({"Model": {}, "Material": {"emissive": [1, 0, 1]}, "Transform": {"position": [0, 0, -4]}}));
+    batch.create(
+        "/Sign",
+        json!({"Model": {}, "Material": {"emissive": [1, 0, 1]}, "Transform": {"position": [0, 0, -4]}}),
+    );
     batch.create("/Camera", json!({"Camera": {}}));
     batch.ask("scene.save");
     batch.call("scene.open", json!({"path": crate::support::MAIN}));

@@ -26,6 +26,18 @@ pub fn menu() -> Menu {
         };
         action(format!("add_{kind}_light"), title, icon, add).when(has_scene)
     };
+    let emitter = |name: &'static str, title, icon| {
+        let add = move |cx: &mut Context<'_>| {
+            create(cx, Aabb::EMPTY, json!({ "Emitter": { "profile": format!("builtin:{name}") } }))
+        };
+        action(format!("add_{name}"), title, icon, add).when(has_scene)
+    };
+    let particles = entries![
+        emitter("fire", "Add fire", icons::FIRE),
+        emitter("smoke", "Add smoke", icons::CLOUD),
+        emitter("sparks", "Add sparks", icons::SPARKLE),
+        emitter("dust", "Add dust", icons::WIND),
+    ];
     let walker = |id: &str, title, icon, view: PlayerView| {
         let add = move |cx: &mut Context<'_>| {
             let position = Some(resting_place(cx, Aabb::EMPTY).as_vec3());
@@ -64,9 +76,14 @@ pub fn menu() -> Menu {
         })
         .when(has_scene),
         action("add_interior", "Add interior", icons::HOUSE, |cx| {
-            create(cx, Aabb::from_center_size(Vec3::ZERO, Interior::default().size), json!({ "Interior": {} }));
+            create(
+                cx,
+                Aabb::from_center_size(Vec3::ZERO, Interior::default().size),
+                json!({ "Interior": {} }),
+            );
         })
         .when(has_scene),
+        Menu::new("Particles", icons::FIRE, particles),
         Separator,
         walker("add_first_person", "Add first-person player", icons::EYE, PlayerView::FirstPerson),
         walker(

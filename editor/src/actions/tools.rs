@@ -21,8 +21,12 @@ pub fn switch(
 
 pub fn menu() -> Menu {
     let gizmo = |id: &str, title, icon, mode: Option<Mode>| {
-        action(id, title, icon, move |cx| (cx.view.tools.gizmo, cx.view.tools.shows_rectangle, cx.view.tool) = (mode, false, Tool::Select))
-            .checked(move |cx| cx.view.tools.gizmo == mode && cx.view.tool == Tool::Select && !cx.view.has_rectangle_tool())
+        action(id, title, icon, move |cx| {
+            (cx.view.tools.gizmo, cx.view.tools.shows_rectangle, cx.view.tool) = (mode, false, Tool::Select)
+        })
+        .checked(move |cx| {
+            cx.view.tools.gizmo == mode && cx.view.tool == Tool::Select && !cx.view.has_rectangle_tool()
+        })
     };
     let grid = |id: &str, title, icon, factor: f64| {
         action(id, title, icon, move |cx| {
@@ -44,6 +48,10 @@ pub fn menu() -> Menu {
             cx.view.tool = if cx.view.tool == Tool::Collider { Tool::Select } else { Tool::Collider };
         })
         .checked(|cx| cx.view.tool == Tool::Collider),
+        action("link", "Link objects", icons::LINK, |cx| {
+            cx.view.tool = if cx.view.tool == Tool::Link { Tool::Select } else { Tool::Link };
+        })
+        .checked(|cx| cx.view.tool == Tool::Link),
         flat::tools(),
         Separator,
         switch("local_axes", "Local axes", icons::VECTOR_THREE, |tools| &mut tools.is_local).keys("X"),

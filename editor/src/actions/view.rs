@@ -158,6 +158,8 @@ fn overlays() -> Menu {
         &mut it.camera_frames
     }));
     entries.extend(scoped("colliders", ["Colliders", "Colliders of all objects"], |it| &mut it.colliders));
+    entries.extend(scoped("links", ["Links", "Links of all objects"], |it| &mut it.links));
+    entries.extend(scoped("motion", ["Animation and particles", "Animate everything"], |it| &mut it.motion));
     let for_selection = action("toggle_overlays", "No overlays for these objects", icons::SELECTION, |cx| {
         let ids = selected_ids(cx);
         toggle(&mut cx.view.scene.without_overlays, ids);

@@ -1,6 +1,7 @@
 //! The look of the editor. Panels are built from these pieces and choose no colour or size of their own.
 
 mod buttons;
+mod curves;
 mod dialog;
 mod inputs;
 mod list_row;
@@ -15,6 +16,7 @@ mod tokens;
 pub use buttons::{
     MenuItem, button, icon_button, icon_menu, menu_separator, primary_button, segments, submenu,
 };
+pub use curves::{StopChange, curve, gradient};
 pub use dialog::{Answer, DIALOG_WIDTH, answers, dialog_frame, keep_focus, labelled_field, path_field};
 pub use egui_phosphor::regular as icons;
 pub use inputs::{

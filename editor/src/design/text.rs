@@ -51,7 +51,11 @@ pub fn sentence(name: &str) -> String {
         }
     }
     crate::language::translate(
-        &words.replace("2 d", " 2D").replace("Fov", "Field of view").replace("color", "colour").replace("Color", "Colour"),
+        &words
+            .replace("2 d", " 2D")
+            .replace("Fov", "Field of view")
+            .replace("color", "colour")
+            .replace("Color", "Colour"),
     )
 }
 

@@ -3,12 +3,15 @@
 mod collections;
 mod color;
 mod edit;
+mod held;
 mod references;
 mod values;
 
 use diorama_scene::{Field, FieldKind};
 pub use edit::{FieldChange, FieldEdit, Shown};
 use egui::{Response, Ui};
+pub use held::HeldEdit;
+pub use references::bone_names;
 use serde_json::Value;
 
 use crate::{design::*, session::Context};
@@ -20,6 +23,8 @@ pub struct Form<'a, 'b> {
     pub overridden: &'a [&'a str],
     /// Which files its fields take, where that is neither models nor looks.
     pub takes_file: Option<fn(&str) -> bool>,
+    /// The text fields that are chosen from a list, by their keys.
+    pub names: &'a [(&'a str, Vec<String>)],
     /// How many groups the whole form is inside.
     pub indent: usize,
     /// What the user changed.
@@ -55,6 +60,7 @@ impl<'a, 'b> Form<'a, 'b> {
             cx,
             overridden: &[],
             takes_file: None,
+            names: &[],
             indent: 0,
             edit: None,
             labels: Vec::new(),
@@ -116,8 +122,15 @@ impl<'a, 'b> Form<'a, 'b> {
 }
 
 /// A field that names a file, outside any form. Gives the new choice, which may be none.
-pub fn pick_file(ui: &mut Ui, cx: &Context<'_>, name: &str, current: Option<&str>, takes: fn(&str) -> bool) -> Option<Option<String>> {
+pub fn pick_file(
+    ui: &mut Ui,
+    cx: &Context<'_>,
+    name: &str,
+    current: Option<&str>,
+    takes: fn(&str) -> bool,
+) -> Option<Option<String>> {
     let (field, value) = (Field::of::<Option<diorama_scene::AssetRef>>(name), Value::from(current));
     let cursor = Cursor { value: &value, common: &value, default: &Value::Null };
-    references::asset(ui, cx, name, &field, cursor, Some(takes)).map(|chosen| chosen.as_str().map(str::to_owned))
+    references::asset(ui, cx, name, &field, cursor, Some(takes))
+        .map(|chosen| chosen.as_str().map(str::to_owned))
 }

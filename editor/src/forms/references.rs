@@ -1,6 +1,10 @@
 //! Fields that name a file or an object: chosen from a list, or dropped on them.
 
-use diorama_assets::{BUILTIN_MODELS, material_presets};
+use diorama_assets::{
+    BUILTIN_MODELS,
+    data::{DataFile, ParticleProfile, particle_presets},
+    material_presets,
+};
 use diorama_project::display_name;
 use diorama_scene::{Field, ObjectPath};
 use egui::{Response, ScrollArea, StrokeKind, Ui};
@@ -80,6 +84,7 @@ pub(super) fn asset(
         |path: &str| if takes_models { kind_of(path) == diorama_files::Kind::Model } else { is_a_look(path) };
     let fits = |path: &str| match &field.suffixes[..] {
         [] => takes_file.map_or_else(|| fits(path), |takes| takes(path)),
+        [suffix] if suffix == ParticleProfile::SUFFIX && particle_presets().contains_key(path) => true,
         suffixes => suffixes.iter().any(|suffix| path.to_lowercase().ends_with(suffix)),
     };
     let current = match path {
@@ -90,7 +95,10 @@ pub(super) fn asset(
     let mut chosen = None;
     let response = dropdown(ui, name, (current.0, &current.1), |ui| {
         chosen = picker(ui, field.nullable, |words| {
-            let paths = BUILTIN_MODELS.into_iter().chain(cx.files.paths()).chain(material_presets().keys().map(String::as_str));
+            let paths = BUILTIN_MODELS
+                .into_iter()
+                .chain(cx.files.paths())
+                .chain(material_presets().keys().chain(particle_presets().keys()).map(String::as_str));
             let found = paths.filter(|path| fits(path) && path.to_lowercase().contains(words)).take(LISTED);
             let choice = |path: &str| Choice {
                 icon: file_icon(path),
@@ -135,4 +143,28 @@ pub(super) fn object(ui: &mut Ui, cx: &Context<'_>, name: &str, cursor: Cursor<'
     chosen.or_else(|| {
         dropped(ui, &response, |objects: &DraggedObjects| objects.0.first().map(|id| id.to_string().into()))
     })
+}
+
+/// One of `names`, or none.
+pub(super) fn name(ui: &mut Ui, label: &str, current: &str, names: &[String]) -> Option<Value> {
+    let (mut chosen, none) = (None, tr!("None"));
+    dropdown(ui, label, ("", if current.is_empty() { &none } else { current }), |ui| {
+        chosen = picker(ui, true, |words| {
+            let choice = |name: &String| Choice {
+                icon: "",
+                name: name.clone(),
+                detail: String::new(),
+                value: name.as_str().into(),
+            };
+            names.iter().filter(|name| name.to_lowercase().contains(words)).take(LISTED).map(choice).collect()
+        });
+    });
+    chosen
+}
+
+/// Those of the object's model.
+pub fn bone_names(cx: &Context<'_>, object: diorama_scene::Handle) -> Vec<String> {
+    let model = cx.scene.get::<diorama_components::Model>(object);
+    let model = model.and_then(|it| cx.workspace.assets().try_model(it.source.as_str()));
+    model.iter().flat_map(|it| &it.rig).flat_map(|rig| &rig.bones).map(|bone| bone.name.clone()).collect()
 }

@@ -70,6 +70,9 @@ impl Form<'_, '_> {
                 let Some((color, is_live)) = color::show(ui, name, value, is_mixed) else { return };
                 return self.set(FieldChange::Set(color), is_live);
             }
+            FieldKind::Text if let Some(names) = self.names_for_this_field() => {
+                references::name(ui, name, if is_mixed { MIXED_MARK } else { text }, names)
+            }
             FieldKind::Text => {
                 text_value(ui, name, text, if is_mixed { MIXED_MARK } else { "" }).1.map(Value::from)
             }
@@ -103,6 +106,14 @@ impl Form<'_, '_> {
             Some(value) => self.set(FieldChange::Set(value), false),
             None => {}
         }
+    }
+
+    fn names_for_this_field(&self) -> Option<&[String]> {
+        let key = self.path.iter().rfind(|key| key.parse::<usize>().is_err())?;
+        self.names
+            .iter()
+            .find(|(field, names)| field == key && !names.is_empty())
+            .map(|(_, names)| &names[..])
     }
 
     /// Many triples of angles give one rotation. The one that was typed is shown for as long as it holds.

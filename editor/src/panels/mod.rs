@@ -9,9 +9,12 @@ mod history;
 mod inspector;
 mod navigation;
 mod outliner;
+mod particles;
 mod settings;
 mod sheets;
+mod states;
 mod terminal;
+mod timeline;
 
 pub use dock::{Dock, LayoutChange};
 pub use inspector::scripts::attach as attach_script;
@@ -55,5 +58,8 @@ pub const PANELS: &[PanelKind] = &[
     panel::<changes::Changes>("changes", "Changes", icons::GIT_DIFF, "assets"),
     panel::<sheets::Palette>("tiles", "Tiles", icons::SQUARES_FOUR, "assets"),
     panel::<sheets::SheetEditor>("sheet", "Sheet", icons::GRID_NINE, "viewport"),
+    panel::<timeline::TimelinePanel>("timeline", "Timeline", icons::FILM_SLATE, "assets"),
+    panel::<states::States>("states", "States", icons::FLOW_ARROW, "assets"),
+    panel::<particles::Workshop>("particles", "Particles", icons::FIRE, "viewport"),
     panel::<settings::Settings>("settings", "Settings", icons::GEAR, "viewport"),
 ];

@@ -1,5 +1,7 @@
 //! Takes the user to a file or an object, from wherever one is named.
 
+use diorama_assets::data::{DataFile, Keyframes, ParticleProfile, StateMachine};
+use diorama_components::Timeline;
 use diorama_files::Kind;
 use diorama_project::is_scene_or_prefab;
 use diorama_scene::ObjectId;
@@ -43,6 +45,20 @@ pub fn use_file(cx: &mut Context<'_>, path: &str) {
         Kind::Other if crate::kinds::is_a_sheet(path) => {
             cx.view.edited_sheet = Some(path.into());
             return cx.request(Request::Layout(LayoutChange::Show("sheet")));
+        }
+        Kind::Other if path.ends_with(StateMachine::SUFFIX) => {
+            cx.view.edited_machine = Some(path.into());
+            return cx.request(Request::Layout(LayoutChange::Show("states")));
+        }
+        Kind::Other if path.ends_with(ParticleProfile::SUFFIX) => {
+            cx.view.edited_profile = Some(path.into());
+            return cx.request(Request::Layout(LayoutChange::Show("particles")));
+        }
+        Kind::Other if path.ends_with(Keyframes::SUFFIX) => {
+            let plays_it =
+                |(_, timeline): &(_, &Timeline)| timeline.clips.values().any(|it| it.as_str() == path);
+            cx.select(cx.scene.iter::<Timeline>().find(plays_it).map(|(object, _)| object));
+            return cx.request(Request::Layout(LayoutChange::Show("timeline")));
         }
         Kind::Other if crate::kinds::is_a_tiled_map(path) => cx.view.tool = Tool::Stamp(path.to_owned()),
         Kind::Model => cx.view.tool = Tool::Stamp(path.to_owned()),

@@ -6,9 +6,12 @@ mod previews;
 use std::{path::PathBuf, time::Duration};
 
 use diorama_assets::Assets;
+use diorama_draw::Cards;
 use diorama_game::Game;
 use diorama_project::Project;
-use diorama_render::{Grid, Line, Overlays, Quality, RenderError, Renderer, Shading, Shot, Stats, Target, View, samples_for};
+use diorama_render::{
+    Grid, Line, Overlays, Quality, RenderError, Renderer, Shading, Shot, Stats, Target, View, samples_for,
+};
 use diorama_scene::{ChangeCursor, Handle, Scene};
 use diorama_workspace::Workspace;
 use egui::{Id, TextureId};
@@ -37,6 +40,10 @@ pub struct Pictures {
     pictures: FxHashMap<Id, Picture>,
     /// The scene's, the assets' and the hidden objects' revisions.
     synced: (ChangeCursor, [u64; 3]),
+    /// Changes with poses, particles and the time.
+    motion_revision: u64,
+    /// For pictures that are not of the scene.
+    apart: Option<Renderer>,
     selection_revision: u64,
     cover_view: View,
     /// How the active pane last looked, without what tools add.
@@ -54,6 +61,7 @@ struct Picture {
 #[derive(PartialEq)]
 struct Shows {
     synced: (ChangeCursor, [u64; 3]),
+    motion: u64,
     shot: Shot,
     settings: (Quality, bool, bool),
     selection: Option<(u64, [f32; 4])>,
@@ -83,6 +91,8 @@ impl Pictures {
             game_size: [1, 1],
             pictures: FxHashMap::default(),
             synced: Default::default(),
+            motion_revision: 0,
+            apart: None,
             selection_revision: 0,
             viewport_look: Overlays::default(),
             cover_view: crate::tools::OrbitCamera::default().view(),
@@ -113,6 +123,34 @@ impl Pictures {
     pub fn sync(&mut self, scene: &Scene, assets: &Assets, view: &ViewState) {
         self.renderer.sync(scene, assets);
         self.note_sync(scene, assets, view);
+    }
+
+    /// Comes after a sync. `show` gives the renderer poses and particles.
+    pub fn show_motion(&mut self, has_changed: bool, show: impl FnOnce(&mut Renderer)) {
+        show(&mut self.renderer);
+        self.motion_revision += u64::from(has_changed);
+    }
+
+    /// Particles alone, in a scene of their own.
+    pub fn draw_cards(
+        &mut self,
+        id: Id,
+        size: [u32; 2],
+        (scene, assets): (&Scene, &Assets),
+        cards: Vec<Cards>,
+        view: &View,
+    ) -> TextureId {
+        self.prepare(id, size);
+        let renderer = self.apart.get_or_insert_with(|| self.renderer.sibling());
+        renderer.sync(scene, assets);
+        renderer.set_cards(cards);
+        let overlays = Overlays {
+            background: Some(previews::BACKGROUND),
+            grid: self.viewport_look.grid,
+            ..Overlays::default()
+        };
+        renderer.render(&self.pictures[&id].target, view, &overlays);
+        self.pictures[&id].texture
     }
 
     fn note_sync(&mut self, scene: &Scene, assets: &Assets, view: &ViewState) {
@@ -169,7 +207,14 @@ impl Pictures {
     }
 
     /// The scene as a texture of `size` pixels.
-    pub fn draw(&mut self, id: Id, size: [u32; 2], shot: &Shot, overlays: &Overlays<'_>, is_counted: bool) -> TextureId {
+    pub fn draw(
+        &mut self,
+        id: Id,
+        size: [u32; 2],
+        shot: &Shot,
+        overlays: &Overlays<'_>,
+        is_counted: bool,
+    ) -> TextureId {
         self.prepare(id, size);
         let ghosts =
             overlays.ghosts.iter().map(|it| (std::sync::Arc::as_ptr(&it.model).addr(), it.world_from_model));
@@ -177,6 +222,7 @@ impl Pictures {
             (self.selection_revision + overlays.selection.len() as u64 * (1 << 32), overlays.selection_color);
         let shows = Some(Shows {
             synced: self.synced,
+            motion: self.motion_revision,
             shot: shot.clone(),
             settings: (self.quality, self.is_holding_probes, self.costs.is_some()),
             selection: (!overlays.selection.is_empty()).then_some(selection),

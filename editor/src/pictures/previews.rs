@@ -29,7 +29,7 @@ const SIDE: u32 = 160;
 const BATCH: usize = 6;
 /// How many stay on the GPU.
 const KEPT: usize = 1500;
-const BACKGROUND: [[f32; 4]; 2] = [[0.3, 0.32, 0.36, 1.0], [0.2, 0.21, 0.24, 1.0]];
+pub(super) const BACKGROUND: [[f32; 4]; 2] = [[0.3, 0.32, 0.36, 1.0], [0.2, 0.21, 0.24, 1.0]];
 
 /// The models that placing an asset would add.
 pub struct Pieces {

@@ -76,7 +76,8 @@ impl Session {
 
     pub(super) fn choose_imports(&mut self) {
         let extensions = [formats::MODEL_EXTENSIONS, formats::IMAGE_EXTENSIONS].concat();
-        let extensions = [&extensions[..], &diorama_import::FLAT_EXTENSIONS, &[diorama_import::quake::EXTENSION]].concat();
+        let extensions =
+            [&extensions[..], &diorama_import::FLAT_EXTENSIONS, &[diorama_import::quake::EXTENSION]].concat();
         let open = |egui: &egui::Context| {
             desktop::pick_files(egui, &tr!("Import"), (&tr!("Models and images"), &extensions))
         };

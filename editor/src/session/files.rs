@@ -62,7 +62,8 @@ impl Session {
         if matches!(question, FileQuestion::Repair) {
             references::Repair { path: None, with: None }.run(&mut self.workspace)?;
         }
-        let (job, scan) = (Job { title: tr!("Looking through the project"), progress: None }, self.workspace.usage_job());
+        let (job, scan) =
+            (Job { title: tr!("Looking through the project"), progress: None }, self.workspace.usage_job());
         self.start_job(job, scan, |session, (usage, listing)| {
             let list = list(question, &usage, &listing).map(|list| session.dialog = Some(Box::new(list)));
             session.report(list);

@@ -8,6 +8,7 @@ mod flat_view;
 mod level;
 mod live;
 mod memory;
+mod motion;
 mod playing;
 mod requests;
 mod selection;
@@ -27,9 +28,10 @@ use diorama_scene::Scene;
 use diorama_workspace::{Call, Role, SettingsFile, Workspace, commands::scene, problems::ProjectFiles};
 use egui::Ui;
 pub use files::FileQuestion;
-pub use live::table as live_commands;
-pub use playing::GameView;
 pub use level::LevelJob;
+pub use live::table as live_commands;
+pub use motion::{LONGEST_FRAME, Playhead};
+pub use playing::GameView;
 pub use requests::{Request, Then};
 pub use view_state::{Errand, Scope, Tool, ToolSettings, ViewState};
 
@@ -69,6 +71,7 @@ pub struct Session {
     runtime: Option<PathBuf>,
     has_tried_repair: bool,
     playing: playing::Playing,
+    preview: motion::Preview,
     last_frame: Instant,
     egui: egui::Context,
 }
@@ -123,6 +126,7 @@ impl Session {
             signals: Vec::new(),
             runtime,
             playing: playing::Playing::default(),
+            preview: motion::Preview::default(),
             has_tried_repair: false,
             last_frame: Instant::now(),
             egui: egui.clone(),
@@ -182,7 +186,7 @@ impl Session {
         let mut cx = Context {
             egui: &self.egui,
             workspace: &self.workspace,
-            scene: self.workspace.shown_scene().unwrap_or(&self.no_scene),
+            scene: self.preview.being_recorded().or(self.workspace.shown_scene()).unwrap_or(&self.no_scene),
             files: &self.files,
             listing: &self.listing,
             preferences,
@@ -237,7 +241,7 @@ impl Session {
             self.status.last_action = self.latest_step();
         }
         self.follow_scene();
-        self.sync_pictures(state, preferences.settings.viewport.quality);
+        self.sync_pictures(state, preferences.settings.viewport.quality, elapsed);
 
         preferences.take_problems().into_iter().for_each(|event| self.workspace.log_mut().push(event));
         for event in self.workspace.log_mut().take_unseen() {

@@ -28,12 +28,7 @@ pub struct GameView {
 
 impl Default for GameView {
     fn default() -> Self {
-        GameView {
-            frames_per_second: None,
-            has_mouse: false,
-            time_scale: 1.0,
-            is_offer_declined: false,
-        }
+        GameView { frames_per_second: None, has_mouse: false, time_scale: 1.0, is_offer_declined: false }
     }
 }
 
@@ -148,16 +143,22 @@ impl Session {
     }
 
     /// Gives the renderer the scene: between two steps for a game shown alone, and as it is where tools act on it.
-    pub(super) fn sync_pictures(&mut self, state: State, quality: Quality) {
+    pub(super) fn sync_pictures(&mut self, state: State, quality: Quality, elapsed: Duration) {
         let holds_probes = state.is_running_game() || self.workspace.has_open_step();
         self.pictures.configure(quality, holds_probes, self.view.tools.shows_statistics);
         let was_over_limit = self.pictures.renderer.stats().objects_over_limit > 0;
-        match self.workspace.game_mut().filter(|_| state == State::Playing) {
-            Some(game) => self.pictures.sync_game(game, &self.view, self.egui.pixels_per_point()),
-            None => {
-                let scene = self.workspace.shown_scene().unwrap_or(&self.no_scene);
-                self.pictures.sync(scene, self.workspace.assets(), &self.view);
+        if self.workspace.game().is_some() {
+            self.preview = Default::default();
+        }
+        match self.workspace.game_mut() {
+            Some(game) if state == State::Playing => {
+                self.pictures.sync_game(game, &self.view, self.egui.pixels_per_point());
             }
+            Some(game) => {
+                self.pictures.sync(game.scene(), game.assets(), &self.view);
+                self.pictures.show_motion(true, |renderer| game.show_motion_to(renderer));
+            }
+            None => self.preview_motion(elapsed),
         }
         let count = self.pictures.renderer.stats().objects_over_limit;
         if count > 0 && !was_over_limit {
@@ -165,7 +166,11 @@ impl Session {
                 "{count} objects are not drawn in full: they exceed this graphics adapter's largest buffer. \
                  They are still in the scene, and are saved."
             );
-            self.workspace.log_mut().push(diorama_diagnostics::Event::new(diorama_diagnostics::Level::Warning, "render.over_limit", message));
+            self.workspace.log_mut().push(diorama_diagnostics::Event::new(
+                diorama_diagnostics::Level::Warning,
+                "render.over_limit",
+                message,
+            ));
         }
     }
 

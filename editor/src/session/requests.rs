@@ -85,12 +85,14 @@ pub enum Then {
 impl Session {
     pub(super) fn carry_out_requests(&mut self, preferences: &mut Preferences) {
         for request in std::mem::take(&mut self.requests) {
-            let outcome = self.carry_out(request, preferences);
+            let request = self.record(request);
+            let outcome = request.and_then(|left| left.map_or(Ok(()), |it| self.carry_out(it, preferences)));
             self.report(outcome);
             self.egui.request_repaint();
         }
         if !self.view.holds_step && !self.egui.input(|input| input.pointer.any_down()) {
             self.view.is_drag_cancelled = false;
+            self.finish_recording();
             if self.workspace.has_open_step() {
                 let outcome = self.workspace.commit_step();
                 self.report(outcome);
@@ -211,7 +213,7 @@ impl Session {
         Ok(Value::Null)
     }
 
-    fn run(&mut self, mut calls: Vec<Call>, then: Then) -> Result<()> {
+    pub(super) fn run(&mut self, mut calls: Vec<Call>, then: Then) -> Result<()> {
         let Some(name) = calls.first().map(|call| call.name) else { return Ok(()) };
         let (was_dragging, undone) = (self.workspace.has_open_step(), self.latest_step());
         let result = match calls.len() {

@@ -42,6 +42,9 @@ pub struct ToolSettings {
     pub light_ranges: Scope,
     pub camera_frames: Scope,
     pub colliders: Scope,
+    pub links: Scope,
+    /// What plays its animation and particles while no game runs.
+    pub motion: Scope,
     pub panes: usize,
     pub building: crate::tools::building::BuildOptions,
 }
@@ -65,6 +68,8 @@ impl Default for ToolSettings {
             light_ranges: Scope::Selected,
             camera_frames: Scope::Selected,
             colliders: Scope::Selected,
+            links: Scope::All,
+            motion: Scope::Selected,
             panes: 1,
             building: Default::default(),
         }
@@ -115,6 +120,7 @@ pub enum Tool {
     #[default]
     Select,
     Measure,
+    Link,
     /// Sizes and moves the selected object's collider.
     Collider,
     Build(crate::tools::building::BuildTool),
@@ -139,6 +145,9 @@ pub struct ViewState {
     pub tool: Tool,
     pub tiles: crate::tools::tile_brush::TileBrush,
     pub edited_sheet: Option<diorama_scene::AssetRef>,
+    pub edited_machine: Option<String>,
+    pub edited_profile: Option<String>,
+    pub playhead: Option<super::Playhead>,
     pub scene: SceneView,
     pub errand: Option<Errand>,
     pub active_pane: usize,
@@ -189,6 +198,9 @@ impl ViewState {
             tool: Tool::Select,
             tiles: Default::default(),
             edited_sheet: None,
+            edited_machine: None,
+            edited_profile: None,
+            playhead: None,
             scene: SceneView::default(),
             errand: None,
             active_pane: 0,
@@ -292,7 +304,10 @@ impl ViewState {
                 // A brush that becomes a cutter is no longer drawn.
                 ChangeKind::ComponentChanged(_)
                     if needs_marker(change.handle) != self.marked.contains(&change.handle) => {}
-                ChangeKind::Placed | ChangeKind::Toggled | ChangeKind::Bulk | ChangeKind::ComponentChanged(_) => continue,
+                ChangeKind::Placed
+                | ChangeKind::Toggled
+                | ChangeKind::Bulk
+                | ChangeKind::ComponentChanged(_) => continue,
                 ChangeKind::Created | ChangeKind::Deleted | ChangeKind::Moved => is_rearranged = true,
                 _ => {}
             }

@@ -68,7 +68,8 @@ pub fn selection_bounds(cx: &Context<'_>) -> Aabb {
 
 /// What a collider with no size of its own fills, on an object with a sprite.
 pub fn sprite_box(cx: &Context<'_>, object: Handle) -> Option<Aabb> {
-    let rect = cx.scene.get::<diorama_components::Sprite>(object).and(cx.pictures.renderer.flat_rect(object))?;
+    let rect =
+        cx.scene.get::<diorama_components::Sprite>(object).and(cx.pictures.renderer.flat_rect(object))?;
     Some(Aabb::from_center_size(rect.center().extend(0.0), rect.size().extend(rect.size().min_element())))
 }
 

@@ -29,8 +29,13 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: &Pane) {
         if rect.left() < pane.rect.left() {
             break;
         }
-        let texture =
-            cx.pictures.draw(ui.id().with(id), pixels(&pane.painter, rect), &shot, &Overlays::default(), false);
+        let texture = cx.pictures.draw(
+            ui.id().with(id),
+            pixels(&pane.painter, rect),
+            &shot,
+            &Overlays::default(),
+            false,
+        );
         paint_scene(&pane.painter, pane.painter.add(egui::Shape::Noop), rect, texture);
         let edge = if cx.view.selection.contains(camera) { tokens(ui).accent } else { tokens(ui).border };
         pane.painter.rect_stroke(rect, 0.0, (1.0, edge), StrokeKind::Outside);

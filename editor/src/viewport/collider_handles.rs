@@ -28,8 +28,10 @@ fn target(cx: &Context<'_>) -> Option<(Handle, Affine3A, Aabb)> {
     let (collider, world) = (cx.scene.get::<Collider>(object)?, cx.scene.world(object));
     let model =
         cx.scene.get::<Model>(object).and_then(|it| cx.workspace.assets().try_model(it.source.as_str()));
-    let fitted =
-        model.map(|model| model.bounds).or_else(|| super::aiming::sprite_box(cx, object)).filter(|bounds| collider.size.is_none() && bounds.is_finite());
+    let fitted = model
+        .map(|model| model.bounds)
+        .or_else(|| super::aiming::sprite_box(cx, object))
+        .filter(|bounds| collider.size.is_none() && bounds.is_finite());
     let (center, size) =
         fitted.map_or((Vec3::ZERO, collider.size.unwrap_or(Vec3::ONE)), |it| (it.center(), it.size()));
     (world.matrix3.determinant() != 0.0)

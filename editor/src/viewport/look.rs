@@ -62,7 +62,8 @@ pub fn draw(cx: &mut Context<'_>, pane: &Pane, id: Id, extras: &Extras) -> Textu
     let size = pixels(&pane.painter, pane.rect);
     let through = cx.view.through.filter(|_| pane.index == 0).and_then(|id| cx.scene.find(id));
     let shot = through.and_then(|camera| Shot::of_camera(cx.scene, camera, size.into()));
-    let shot = Shot { view: pane.lens.view, ..shot.unwrap_or_else(|| Shot::whole(pane.lens.view, size.into())) };
+    let shot =
+        Shot { view: pane.lens.view, ..shot.unwrap_or_else(|| Shot::whole(pane.lens.view, size.into())) };
     cx.pictures.draw(id, size, &shot, &overlays, pane.is_active)
 }
 

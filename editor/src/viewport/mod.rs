@@ -7,6 +7,7 @@ mod collider_handles;
 mod flat;
 pub mod game;
 mod gizmo_paint;
+mod linking;
 mod look;
 mod markers;
 mod measuring;
@@ -46,6 +47,7 @@ pub struct Viewport {
     selecting: Selecting,
     transforming: Transforming,
     measuring: Measuring,
+    linking: linking::Linking,
     building: building::Building,
     collider_handles: collider_handles::ColliderHandles,
     reshaping: reshaping::Reshaping,
@@ -185,6 +187,7 @@ impl Viewport {
             self.navigation.update(cx, &mut pane, &mut extras);
         }
         flat::show(cx, &pane);
+        linking::show(cx, &pane);
         let markers = markers::show(cx, &pane);
         let is_free = pane.is_active && !is_transforming && !self.navigation.is_under_way();
         let has_menu = is_free && cx.view.tool == Tool::Select;
@@ -193,6 +196,11 @@ impl Viewport {
                 Tool::Measure => self.measuring.update(cx, &pane, &mut extras),
                 Tool::Build(tool) => {
                     if self.building.update(tool, cx, &pane, &mut extras) {
+                        self.selecting.update(cx, &pane, &markers);
+                    }
+                }
+                Tool::Link => {
+                    if self.linking.update(cx, &pane, &markers, &mut extras) {
                         self.selecting.update(cx, &pane, &markers);
                     }
                 }

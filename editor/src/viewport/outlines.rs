@@ -136,7 +136,9 @@ fn zone(cx: &Context<'_>, object: Handle, zone: &Zone, pen: &mut Pen<'_>) {
     (pen.world_from_local, pen.look.on_top) = (cx.scene.world(object), true);
     let (rect, half) = (diorama_tiles::Rect::about(glam::Vec2::Y, zone.size), zone.size / 2.0);
     let corners = match zone.shape {
-        ZoneShape::Ellipse => return pen.arc(rect.center().extend(0.0), Vec3::X * half.x, Vec3::Y * half.y, TAU),
+        ZoneShape::Ellipse => {
+            return pen.arc(rect.center().extend(0.0), Vec3::X * half.x, Vec3::Y * half.y, TAU);
+        }
         ZoneShape::Rectangle => &rect.corners()[..],
         ZoneShape::Polygon | ZoneShape::Path => &zone.points,
     };
@@ -152,11 +154,15 @@ fn camera(cx: &Context<'_>, object: Handle, camera: &Camera, pen: &mut Pen<'_>) 
     };
     pen.world_from_local = view.world_from_view;
     let window = camera.viewport[2] / camera.viewport[3].max(1e-3) * cx.game_aspect();
-    let half = view.half_size(camera.aspect.unwrap_or(window)) * if view.is_orthographic() { 1.0 } else { FRAME_DEPTH };
+    let half = view.half_size(camera.aspect.unwrap_or(window))
+        * if view.is_orthographic() { 1.0 } else { FRAME_DEPTH };
     let corner = |(x, y): (f32, f32)| Vec3::new(x * half.x, y * half.y, -FRAME_DEPTH);
     let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
     for index in 0..4 {
-        pen.line(if view.is_orthographic() { corners[index].with_z(0.0) } else { Vec3::ZERO }, corners[index]);
+        pen.line(
+            if view.is_orthographic() { corners[index].with_z(0.0) } else { Vec3::ZERO },
+            corners[index],
+        );
         pen.line(corners[index], corners[(index + 1) % 4]);
     }
     // A roof shows which way is up.

@@ -23,7 +23,9 @@ pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
     let dragged = DragAndDrop::payload::<DraggedFiles>(cx.egui);
     // In 3D an image covers what it is dropped on.
     let is_flat = cx.view.is_flat(pane.index);
-    let can_be_placed = |path: &str| can_be_placed(path) || is_a_tiled_map(path) || is_a_sheet(path) || is_flat && can_be_a_sprite(path);
+    let can_be_placed = |path: &str| {
+        can_be_placed(path) || is_a_tiled_map(path) || is_a_sheet(path) || is_flat && can_be_a_sprite(path)
+    };
     let paths = match (&dragged, &cx.view.tool) {
         (Some(files), _) => files.0.iter().filter(|path| can_be_placed(path)).cloned().collect(),
         (None, Tool::Stamp(path)) => vec![path.clone()],
@@ -32,8 +34,11 @@ pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
     if dragged.is_none() && pane.response.secondary_clicked() {
         cx.view.tool = Tool::Select;
     }
-    if let Some((look, pointer)) =
-        dragged.iter().flat_map(|files| &files.0).find(|path| is_a_look(path) && !can_be_placed(path)).zip(pane.hover())
+    if let Some((look, pointer)) = dragged
+        .iter()
+        .flat_map(|files| &files.0)
+        .find(|path| is_a_look(path) && !can_be_placed(path))
+        .zip(pane.hover())
     {
         apply_look(cx, pane, pointer, look, extras);
     }
@@ -73,7 +78,8 @@ fn apply_look(cx: &mut Context<'_>, pane: &Pane, pointer: Vec2, path: &str, extr
         .as_ref()
         .and_then(|model| model.region_along(&pane.lens.ray(pointer), &cx.scene.world(hit.handle)));
     let face = super::building::faces::under(cx, pane, pointer).filter(|_| !pane.modifiers.shift);
-    let (object, region) = face.as_ref().map_or((hit.handle, region), |(_, object, face)| (*object, Some(face)));
+    let (object, region) =
+        face.as_ref().map_or((hit.handle, region), |(_, object, face)| (*object, Some(face)));
     let name = cx.scene.name(object);
     extras.hint = match region {
         Some(region) => {
@@ -102,7 +108,8 @@ fn lay_out(
     let axis = if cx.view.is_flat(pane.index) { Vec3::Z } else { Vec3::Y };
     let turn = Quat::from_axis_angle(axis, cx.view.placing_degrees.to_radians() as f32);
     for path in paths {
-        let pieces = can_be_placed(path).then(|| cx.pictures.previews.pieces(path, cx.workspace.assets())).flatten();
+        let pieces =
+            can_be_placed(path).then(|| cx.pictures.previews.pieces(path, cx.workspace.assets())).flatten();
         let bounds = pieces
             .as_ref()
             .map_or(diorama_geometry::Aabb::EMPTY, |it| it.bounds.transformed(&Affine3A::from_quat(turn)));

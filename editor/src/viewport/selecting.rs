@@ -17,7 +17,7 @@ pub struct Selecting {
 }
 
 /// Nearest first.
-fn hits(cx: &Context<'_>, pane: &Pane, pointer: Vec2, markers: &[Marker]) -> Vec<Handle> {
+pub fn hits(cx: &Context<'_>, pane: &Pane, pointer: Vec2, markers: &[Marker]) -> Vec<Handle> {
     let marked = markers.iter().filter(|marker| marker.covers(pointer)).map(|marker| marker.object);
     let models = cx.pictures.renderer.pick(&pane.lens.ray(pointer)).into_iter().map(|hit| hit.handle);
     marked

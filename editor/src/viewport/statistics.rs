@@ -34,9 +34,17 @@ pub fn show(ui: &egui::Ui, cx: &Context<'_>, painter: &Painter, pane: Rect) {
     let card = Rect::from_min_size(corner, vec2(WIDTH, rows.len() as f32 * LINE + 2.0 * GAP));
     painter.rect_filled(card, RADIUS, tokens.panel.gamma_multiply(0.9));
     for (index, (name, value)) in rows.iter().enumerate() {
-        let row = Rect::from_min_size(corner + vec2(PAD, GAP + index as f32 * LINE), vec2(WIDTH - 2.0 * PAD, LINE));
+        let row =
+            Rect::from_min_size(corner + vec2(PAD, GAP + index as f32 * LINE), vec2(WIDTH - 2.0 * PAD, LINE));
         let (taken, _) = paint_truncated(painter, row, Align::Max, value, small_font(), tokens.text);
-        paint_truncated(painter, row.with_max_x(taken.left() - GAP), Align::Min, name, small_font(), tokens.text_soft);
+        paint_truncated(
+            painter,
+            row.with_max_x(taken.left() - GAP),
+            Align::Min,
+            name,
+            small_font(),
+            tokens.text_soft,
+        );
         let label = ui.interact(row, ui.id().with(("statistics", index)), egui::Sense::hover());
         label.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {value}")));
     }

@@ -56,13 +56,17 @@ fn tools(ui: &mut Ui, cx: &mut Context<'_>) {
         ids.iter().for_each(|id| actions::named(id).button(ui, cx));
     };
     icon_menu(ui, icons::PLUS, &tr!("Add an object"), |ui| actions::menu("Add").show(ui, cx));
-    buttons(ui, cx, &["no_gizmo", "move", "rotate", "scale", "measure", "edit_collider"]);
+    buttons(ui, cx, &["no_gizmo", "move", "rotate", "scale", "measure", "edit_collider", "link"]);
     let is_flat = cx.view.is_flat(cx.view.active_pane);
     buttons(ui, cx, if is_flat { &["flat_view", "rectangle", "paint_tiles"] } else { &["flat_view"] });
     buttons(ui, cx, &["local_axes", "about_center"]);
     buttons(ui, cx, &["snap"]);
     snap_steps(ui, cx);
-    let snaps: &[&str] = if is_flat { &["snap_pixels", "snap_tiles"] } else { &["snap_vertices", "snap_surfaces", "align_to_normal"] };
+    let snaps: &[&str] = if is_flat {
+        &["snap_pixels", "snap_tiles"]
+    } else {
+        &["snap_vertices", "snap_surfaces", "align_to_normal"]
+    };
     snaps.iter().for_each(|id| actions::named(id).button(ui, cx));
     buttons(ui, cx, &["lit", "unlit", "wireframe"]);
     icon_menu(ui, icons::STACK, &tr!("Overlays"), |ui| actions::menu("Overlays").show(ui, cx));

@@ -64,7 +64,10 @@ impl Transforming {
         let held = self.0.as_ref().map(|held| &held.drag);
         let mode = held.map(|drag| drag.mode).or(cx.view.tools.gizmo);
         let Some(now) = aiming::pivot(cx, mode.unwrap_or(Mode::Move)) else { return };
-        if cx.view.tool != Tool::Select || held.is_none() && cx.view.has_rectangle_tool() || cx.view.through.is_some_and(|_| pane.index == 0) {
+        if cx.view.tool != Tool::Select
+            || held.is_none() && cx.view.has_rectangle_tool()
+            || cx.view.through.is_some_and(|_| pane.index == 0)
+        {
             return;
         }
         let pivot = match held {

@@ -24,8 +24,15 @@ pub struct Playing {
 
 impl Animation {
     /// Moves the Animators that `is_wanted` takes, and forgets the others. It writes nothing to the scene.
-    pub fn preview_animators(&mut self, scene: &Scene, assets: &Assets, seconds: f32, is_wanted: &dyn Fn(Handle) -> bool) {
+    pub fn preview_animators(
+        &mut self,
+        scene: &Scene,
+        assets: &Assets,
+        seconds: f32,
+        is_wanted: &dyn Fn(Handle) -> bool,
+    ) {
         self.animators.retain(|&id, _| scene.find(id).is_some_and(is_wanted));
+        self.timelines.clear();
         self.step_animators(scene, assets, seconds, is_wanted);
     }
 
@@ -58,12 +65,15 @@ impl Animation {
         forget_the_gone::<Animator, _>(&mut self.animators, scene);
         let (mut happenings, mut spent) = (Vec::new(), Vec::new());
         for (id, object) in owners::<Animator>(scene).into_iter().filter(|&(_, object)| is_wanted(object)) {
-            let (Some(cast), Some(animator)) = (self.casts.load(scene, assets, object), scene.get::<Animator>(object)) else {
+            let (Some(cast), Some(animator)) =
+                (self.casts.load(scene, assets, object), scene.get::<Animator>(object))
+            else {
                 continue;
             };
             let playback = self.animators.entry(id).or_default();
             match cast.machine() {
-                Some(states) => spent.extend(machine::follow(states, animator, playback).into_iter().map(|it| (object, it))),
+                Some(states) => spent
+                    .extend(machine::follow(states, animator, playback).into_iter().map(|it| (object, it))),
                 None => follow_clip(animator, playback),
             }
             let way = advance(&cast, (object, animator), playback, seconds, &mut happenings);
@@ -82,9 +92,14 @@ impl Animation {
         name: &str,
         fade: f32,
     ) -> Result<(), String> {
-        let cast = self.casts.load(scene, assets, object).ok_or_else(|| format!("{} has no clips", scene.name_path(object)))?;
+        let cast = self
+            .casts
+            .load(scene, assets, object)
+            .ok_or_else(|| format!("{} has no clips", scene.name_path(object)))?;
         let name = if name.is_empty() { cast.names.first().map_or("", String::as_str) } else { name };
-        let layer = cast.machine().and_then(|machine| machine.layers.iter().position(|it| it.states.contains_key(name)));
+        let layer = cast
+            .machine()
+            .and_then(|machine| machine.layers.iter().position(|it| it.states.contains_key(name)));
         if layer.is_none() && !cast.clips.contains_key(name) {
             let hint = suggest(name, cast.names.iter().map(String::as_str));
             return Err(format!("{} has no clip \"{name}\"{hint}", scene.name_path(object)));
@@ -113,7 +128,13 @@ fn follow_clip(animator: &Animator, playback: &mut Playback) {
 }
 
 /// Returns how far the first layer's root has gone, in model space.
-fn advance(cast: &Cast, (object, animator): (Handle, &Animator), playback: &mut Playback, seconds: f32, happenings: &mut Vec<Happening>) -> Vec3 {
+fn advance(
+    cast: &Cast,
+    (object, animator): (Handle, &Animator),
+    playback: &mut Playback,
+    seconds: f32,
+    happenings: &mut Vec<Happening>,
+) -> Vec3 {
     let mut way = Vec3::ZERO;
     for (layer, tracks) in playback.layers.iter_mut().enumerate() {
         let last = tracks.len().saturating_sub(1);
@@ -133,12 +154,18 @@ fn advance(cast: &Cast, (object, animator): (Handle, &Animator), playback: &mut 
 }
 
 fn travel(motion: &Motion, before: f64, after: f64) -> Vec3 {
-    let [from, to] = [before, after].map(|it| if motion.is_looping { it - before.floor() } else { it.min(1.0) } as f32);
+    let [from, to] =
+        [before, after].map(|it| if motion.is_looping { it - before.floor() } else { it.min(1.0) } as f32);
     motion.clips.iter().map(|(_, clip, share)| (clip.travel(to) - clip.travel(from)) * share).sum()
 }
 
 /// The events of the strongest clip, and its end.
-fn report(motion: &Motion, (before, track): (f64, &Track), (object, animator): (Handle, &Animator), happenings: &mut Vec<Happening>) {
+fn report(
+    motion: &Motion,
+    (before, track): (f64, &Track),
+    (object, animator): (Handle, &Animator),
+    happenings: &mut Vec<Happening>,
+) {
     let Some(&(name, clip, _)) = motion.clips.iter().max_by(|a, b| a.2.total_cmp(&b.2)) else { return };
     for (signal, event) in animator.events.iter().filter(|(_, event)| event.clip == name) {
         for &time in &event.times {

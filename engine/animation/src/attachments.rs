@@ -25,7 +25,8 @@ impl Animation {
     }
 
     fn attach_one(&mut self, scene: &mut Scene, object: Handle) -> Option<()> {
-        let (carrier, name, own) = (scene.parent(object)?, &scene.get::<BoneAttachment>(object)?.bone, *scene.transform(object));
+        let (carrier, name, own) =
+            (scene.parent(object)?, &scene.get::<BoneAttachment>(object)?.bone, *scene.transform(object));
         let rig = &self.casts.loaded(scene, carrier)?.rig;
         let (bone, id) = (rig.bone_named(name)?, scene.id(object));
         let known = self.attachments.get(&id).filter(|grip| grip.written == own && grip.bone == *name);
@@ -34,7 +35,8 @@ impl Animation {
             |grip| grip.bone_from_object,
         );
         let place = self.pose(scene, carrier, 0.0)?.model_from_bones[bone] * bone_from_object;
-        let (scale, rotation, position) = (place.matrix3.determinant().is_normal()).then(|| place.to_scale_rotation_translation())?;
+        let (scale, rotation, position) =
+            (place.matrix3.determinant().is_normal()).then(|| place.to_scale_rotation_translation())?;
         let bone = name.clone();
         scene.set_transform(object, Transform { position, rotation: rotation.normalize(), scale }).ok()?;
         self.attachments.insert(id, Grip { bone, bone_from_object, written: *scene.transform(object) });

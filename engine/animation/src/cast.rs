@@ -56,7 +56,10 @@ impl Casts {
             return known.clone();
         }
         let (model, animator) = (scene.get::<Model>(object)?, scene.get::<Animator>(object)?);
-        let (cast, needs) = (Cast::new(assets, model, animator).map(Arc::new), (animator.libraries.clone(), animator.machine.clone()));
+        let (cast, needs) = (
+            Cast::new(assets, model, animator).map(Arc::new),
+            (animator.libraries.clone(), animator.machine.clone()),
+        );
         self.by_model.entry(model.source.clone()).or_default().push((needs, cast.clone()));
         cast
     }
@@ -67,29 +70,44 @@ impl Casts {
     }
 
     fn get(&self, scene: &Scene, object: Handle) -> Option<&Option<Arc<Cast>>> {
-        let (known, animator) = (self.by_model.get(&scene.get::<Model>(object)?.source)?, scene.get::<Animator>(object)?);
-        let suits = |(libraries, machine): &Needs| *libraries == animator.libraries && *machine == animator.machine;
+        let (known, animator) =
+            (self.by_model.get(&scene.get::<Model>(object)?.source)?, scene.get::<Animator>(object)?);
+        let suits =
+            |(libraries, machine): &Needs| *libraries == animator.libraries && *machine == animator.machine;
         known.iter().find(|(needs, _)| suits(needs)).map(|(_, cast)| cast)
     }
 }
 
 /// The clips that the object's Animator can play.
 pub fn clip_names(scene: &Scene, assets: &Assets, object: Handle) -> Vec<String> {
-    let (Some(model), Some(animator)) = (scene.get::<Model>(object), scene.get::<Animator>(object)) else { return Vec::new() };
+    let (Some(model), Some(animator)) = (scene.get::<Model>(object), scene.get::<Animator>(object)) else {
+        return Vec::new();
+    };
     let Some(rig) = assets.model(model.source.as_str()).rig.clone() else { return Vec::new() };
     offered(assets, &rig, animator).into_iter().map(|(name, ..)| name).collect()
 }
 
 /// Each clip's name, with the rig that has it and its number there.
-pub(crate) fn offered(assets: &Assets, own: &Arc<Rig>, animator: &Animator) -> Vec<(String, Arc<Rig>, usize)> {
-    let libraries = animator.libraries.iter().filter_map(|path| Some((path.as_str(), assets.model(path.as_str()).rig.clone()?)));
+pub(crate) fn offered(
+    assets: &Assets,
+    own: &Arc<Rig>,
+    animator: &Animator,
+) -> Vec<(String, Arc<Rig>, usize)> {
+    let libraries = animator
+        .libraries
+        .iter()
+        .filter_map(|path| Some((path.as_str(), assets.model(path.as_str()).rig.clone()?)));
     let mut all: Vec<(String, Arc<Rig>, usize)> = Vec::new();
     for (path, rig) in [("", own.clone())].into_iter().chain(libraries) {
         let stem = paths::name_of(path).split('.').next().unwrap_or_default();
         for (index, clip) in rig.clips.iter().enumerate() {
             // Some libraries give the one clip of every file the same name.
             let is_free = |name: &&str| !name.is_empty() && all.iter().all(|(taken, ..)| taken != name);
-            let names = if rig.clips.len() == 1 && clip.name.contains("mixamo") { [stem, &clip.name] } else { [&clip.name, stem] };
+            let names = if rig.clips.len() == 1 && clip.name.contains("mixamo") {
+                [stem, &clip.name]
+            } else {
+                [&clip.name, stem]
+            };
             all.extend(names.into_iter().find(is_free).map(|name| (name.to_owned(), rig.clone(), index)));
         }
     }
@@ -101,9 +119,16 @@ impl Cast {
         let model = assets.model(model.source.as_str());
         let rig = model.rig.clone()?;
         let (offered, rest) = (offered(assets, &rig, animator), rig.rest_pose().model_from_bones);
-        let by_name: FxHashMap<&str, usize> = rig.bones.iter().enumerate().rev().map(|(index, it)| (it.name.as_str(), index)).collect();
+        let by_name: FxHashMap<&str, usize> =
+            rig.bones.iter().enumerate().rev().map(|(index, it)| (it.name.as_str(), index)).collect();
         let bind = |(name, owner, index): &(String, Arc<Rig>, usize)| {
-            let bone_for = |bone: usize| if Arc::ptr_eq(owner, &rig) { Some(bone) } else { by_name.get(&*owner.bones[bone].name).copied() };
+            let bone_for = |bone: usize| {
+                if Arc::ptr_eq(owner, &rig) {
+                    Some(bone)
+                } else {
+                    by_name.get(&*owner.bones[bone].name).copied()
+                }
+            };
             (name.clone(), BoundClip::new(&owner.clips[*index], bone_for, &rig, &rest))
         };
         let mut cast = Self {
@@ -114,7 +139,12 @@ impl Cast {
             rig: rig.clone(),
             _model: model,
         };
-        cast.masks = cast.machine().iter().flat_map(|machine| &machine.layers).map(|layer| mask(&rig, &layer.mask)).collect();
+        cast.masks = cast
+            .machine()
+            .iter()
+            .flat_map(|machine| &machine.layers)
+            .map(|layer| mask(&rig, &layer.mask))
+            .collect();
         Some(cast)
     }
 
@@ -126,24 +156,36 @@ impl Cast {
 fn mask(rig: &Rig, names: &[String]) -> Vec<bool> {
     let mut moves = Vec::with_capacity(rig.bones.len());
     for bone in &rig.bones {
-        moves.push(names.is_empty() || names.contains(&bone.name) || bone.parent.is_some_and(|parent| moves[parent]));
+        moves.push(
+            names.is_empty() || names.contains(&bone.name) || bone.parent.is_some_and(|parent| moves[parent]),
+        );
     }
     moves
 }
 
 impl BoundClip {
     fn new(clip: &Clip, bone_for: impl Fn(usize) -> Option<usize>, rig: &Rig, rest: &[Affine3A]) -> Self {
-        let bound = clip.channels.iter().filter_map(|it| Some(Channel { bone: bone_for(it.bone)?, ..it.clone() }));
+        let bound =
+            clip.channels.iter().filter_map(|it| Some(Channel { bone: bone_for(it.bone)?, ..it.clone() }));
         let channels: Vec<Channel> = bound.collect();
         let depth = |bone: usize| std::iter::successors(Some(bone), |&bone| rig.bones[bone].parent).count();
         let travels = |(_, it): &(usize, &Channel)| {
-            it.property == Property::Position && Moment::of(it, 0.0).vector().distance(Moment::of(it, clip.duration).vector()) > 1e-4
+            it.property == Property::Position
+                && Moment::of(it, 0.0).vector().distance(Moment::of(it, clip.duration).vector()) > 1e-4
         };
-        let root = channels.iter().enumerate().filter(travels).min_by_key(|(_, it)| depth(it.bone)).map(|(channel, it)| Root {
-            channel,
-            model_from_parent: rig.bones[it.bone].parent.map_or(rig.model_from_file, |parent| rest[parent]),
-        });
-        Self { duration: clip.duration, root: root.filter(|root| root.model_from_parent.inverse().is_finite()), channels }
+        let root = channels.iter().enumerate().filter(travels).min_by_key(|(_, it)| depth(it.bone)).map(
+            |(channel, it)| Root {
+                channel,
+                model_from_parent: rig.bones[it.bone]
+                    .parent
+                    .map_or(rig.model_from_file, |parent| rest[parent]),
+            },
+        );
+        Self {
+            duration: clip.duration,
+            root: root.filter(|root| root.model_from_parent.inverse().is_finite()),
+            channels,
+        }
     }
 
     /// How far its root has gone across the ground, in model space, after so many times through.

@@ -18,17 +18,23 @@ pub struct Address<'a> {
 
 impl<'a> Address<'a> {
     pub fn find(registry: &'a diorama_scene::Registry, name: &'a str) -> Result<Self, String> {
-        static FLAG: std::sync::LazyLock<Field> = std::sync::LazyLock::new(|| Field::new(ACTIVE, FieldKind::Bool));
+        static FLAG: std::sync::LazyLock<Field> =
+            std::sync::LazyLock::new(|| Field::new(ACTIVE, FieldKind::Bool));
         if name == ACTIVE {
             return Ok(Self { component: None, path: Vec::new(), field: &FLAG });
         }
-        let (component, rest) = name.split_once('.').ok_or_else(|| format!("\"{name}\" is not written as Component.field"))?;
+        let (component, rest) =
+            name.split_once('.').ok_or_else(|| format!("\"{name}\" is not written as Component.field"))?;
         let known = || registry.types().iter().map(|kind| kind.info.name);
-        let kind = registry.named(component).ok_or_else(|| format!("there is no component \"{component}\"{}", suggest(component, known())))?;
+        let kind = registry
+            .named(component)
+            .ok_or_else(|| format!("there is no component \"{component}\"{}", suggest(component, known())))?;
         let path: Vec<&str> = rest.split('.').collect();
         let field = path.iter().try_fold(&kind.shape, |field, key| {
             let known = field.fields().iter().map(|it| it.name.as_str());
-            field.member(key).ok_or_else(|| format!("{component} has no field \"{key}\"{}", suggest(key, known)))
+            field
+                .member(key)
+                .ok_or_else(|| format!("{component} has no field \"{key}\"{}", suggest(key, known)))
         })?;
         Ok(Self { component: Some(kind), path, field })
     }
@@ -57,7 +63,10 @@ impl<'a> Address<'a> {
         };
         let lacks = || format!("{} has no {}", scene.name_path(object), kind.info.name);
         let mut whole = scene.component_json(object, kind.id).ok_or_else(lacks)?;
-        json::apply_patch(&mut whole, &self.path.iter().rev().fold(value, |inner, &key| Value::from_iter([(key, inner)])));
+        json::apply_patch(
+            &mut whole,
+            &self.path.iter().rev().fold(value, |inner, &key| Value::from_iter([(key, inner)])),
+        );
         scene.set_component(object, kind.read(whole)?.0).map_err(|error| error.to_string())
     }
 }
@@ -97,7 +106,8 @@ fn between(field: &Field, from: &Value, to: &Value, share: f32) -> Option<Value>
         FieldKind::Color => [&mut first, &mut second].into_iter().for_each(|color| color.resize(4, 1.0)),
         _ => {}
     }
-    let mixed: Vec<f32> = first.iter().zip(&second).map(|(&a, &b)| (a + (b - a) * share).clamp(a.min(b), a.max(b))).collect();
+    let mixed: Vec<f32> =
+        first.iter().zip(&second).map(|(&a, &b)| (a + (b - a) * share).clamp(a.min(b), a.max(b))).collect();
     Some(match (&field.kind, &mixed[..]) {
         _ if first.len() != second.len() => return None,
         (FieldKind::Integer, [only]) => (only.round() as i64).into(),

@@ -17,8 +17,8 @@ pub mod timelines;
 use std::collections::BTreeMap;
 
 pub use animators::Playing;
-pub use cast::clip_names;
 use cast::Casts;
+pub use cast::clip_names;
 use diorama_assets::Assets;
 use diorama_scene::{Component, Handle, ObjectId, Scene};
 use glam::Vec3;
@@ -52,7 +52,8 @@ pub enum Happening {
 
 impl PartialEq for Animation {
     fn eq(&self, other: &Self) -> bool {
-        (&self.animators, &self.timelines, &self.attachments) == (&other.animators, &other.timelines, &other.attachments)
+        (&self.animators, &self.timelines, &self.attachments)
+            == (&other.animators, &other.timelines, &other.attachments)
     }
 }
 
@@ -74,7 +75,14 @@ impl Animation {
     }
 
     /// Plays a clip of the object's Timeline, or else a state or a clip of its Animator. With no name, the first.
-    pub fn play(&mut self, scene: &Scene, assets: &Assets, object: Handle, name: &str, how: Manner) -> Result<(), String> {
+    pub fn play(
+        &mut self,
+        scene: &Scene,
+        assets: &Assets,
+        object: Handle,
+        name: &str,
+        how: Manner,
+    ) -> Result<(), String> {
         let keyframed = self.play_keyframes(scene, assets, object, name, how.is_backwards);
         match scene.get::<diorama_components::Animator>(object) {
             Some(animator) if keyframed.is_err() && !how.is_backwards => {

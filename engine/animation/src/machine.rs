@@ -37,7 +37,9 @@ pub(crate) fn follow(machine: &StateMachine, animator: &Animator, playback: &mut
         };
         if let Some(taken) = layer.transitions.iter().find(applies) {
             playback.start(index, &taken.to, taken.blend_time);
-            let is_trigger = |name: &&String| machine.parameters.get(*name).is_some_and(|it| it.kind == ParameterKind::Trigger);
+            let is_trigger = |name: &&String| {
+                machine.parameters.get(*name).is_some_and(|it| it.kind == ParameterKind::Trigger)
+            };
             spent.extend(taken.conditions.iter().map(|it| &it.parameter).filter(is_trigger).cloned());
         }
     }

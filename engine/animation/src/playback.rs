@@ -43,7 +43,9 @@ pub(crate) struct Motion<'a> {
 
 impl Playback {
     pub fn is_moving(&self) -> bool {
-        self.layers.iter().any(|tracks| tracks.len() > 1 || tracks.iter().any(|it| it.advance > 0.0 || it.presence < 1.0))
+        self.layers
+            .iter()
+            .any(|tracks| tracks.len() > 1 || tracks.iter().any(|it| it.advance > 0.0 || it.presence < 1.0))
     }
 
     pub fn start(&mut self, layer: usize, name: &str, fade_seconds: f32) {
@@ -57,10 +59,17 @@ impl Playback {
 
 impl Track {
     pub fn motion<'a>(&self, cast: &'a Cast, layer: usize, animator: &Animator) -> Motion<'a> {
-        let named = |(name, share): (&str, f32)| cast.clips.get_key_value(name).map(|(name, clip)| (name.as_str(), clip, share));
+        let named = |(name, share): (&str, f32)| {
+            cast.clips.get_key_value(name).map(|(name, clip)| (name.as_str(), clip, share))
+        };
         let machine = cast.machine();
-        let Some(state) = machine.and_then(|machine| machine.layers.get(layer)?.states.get(&self.name)) else {
-            return Motion { clips: named((&self.name, 1.0)).into_iter().collect(), speed: 1.0, is_looping: animator.looping };
+        let Some(state) = machine.and_then(|machine| machine.layers.get(layer)?.states.get(&self.name))
+        else {
+            return Motion {
+                clips: named((&self.name, 1.0)).into_iter().collect(),
+                speed: 1.0,
+                is_looping: animator.looping,
+            };
         };
         let value = machine.map_or(0.0, |machine| machine::value_of(&state.blend_by, machine, animator));
         let clips = shares(state, value).into_iter().filter(|(_, share)| *share > 0.0).filter_map(named);

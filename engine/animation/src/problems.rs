@@ -20,7 +20,8 @@ pub fn problems(scene: &Scene, assets: &Assets, object: Handle) -> Vec<String> {
         found.extend(lacks("the Timeline", "clip", &timeline.clip, timeline.clips.keys()));
         for path in timeline.clips.values().map(|path| path.as_str()) {
             match &assets.get::<Data<Keyframes>>(path).value {
-                Ok(Data(clip)) => found.extend(of_keyframes(scene, object, clip).into_iter().map(|it| format!("{path}: {it}"))),
+                Ok(Data(clip)) => found
+                    .extend(of_keyframes(scene, object, clip).into_iter().map(|it| format!("{path}: {it}"))),
                 Err(message) => found.push(message.clone()),
             }
         }
@@ -28,7 +29,9 @@ pub fn problems(scene: &Scene, assets: &Assets, object: Handle) -> Vec<String> {
     if let Some(BoneAttachment { bone }) = scene.get(object) {
         let model = scene.parent(object).and_then(|parent| scene.get::<Model>(parent));
         match model.and_then(|model| assets.model(model.source.as_str()).rig.clone()) {
-            Some(rig) => found.extend(lacks("the parent's model", "bone", bone, rig.bones.iter().map(|it| &it.name))),
+            Some(rig) => {
+                found.extend(lacks("the parent's model", "bone", bone, rig.bones.iter().map(|it| &it.name)))
+            }
             None => found.push("a BoneAttachment needs a parent whose model has bones".into()),
         }
     }
@@ -36,9 +39,15 @@ pub fn problems(scene: &Scene, assets: &Assets, object: Handle) -> Vec<String> {
 }
 
 /// An empty name asks for nothing.
-fn lacks<'a>(owner: &str, noun: &str, name: &str, known: impl Iterator<Item = &'a String> + Clone) -> Option<String> {
+fn lacks<'a>(
+    owner: &str,
+    noun: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a String> + Clone,
+) -> Option<String> {
     let is_missing = !name.is_empty() && known.clone().all(|known| known != name);
-    is_missing.then(|| format!("{owner} has no {noun} \"{name}\"{}", suggest(name, known.map(String::as_str))))
+    is_missing
+        .then(|| format!("{owner} has no {noun} \"{name}\"{}", suggest(name, known.map(String::as_str))))
 }
 
 fn of_animator(assets: &Assets, model: &Model, animator: &Animator, found: &mut Vec<String>) {
@@ -58,7 +67,9 @@ fn of_animator(assets: &Assets, model: &Model, animator: &Animator, found: &mut 
     }
     if let Some(path) = animator.machine.as_ref().map(|path| path.as_str()) {
         match &assets.get::<Data<StateMachine>>(path).value {
-            Ok(Data(machine)) => found.extend(of_machine(machine, (&own, &names), source).into_iter().map(|it| format!("{path}: {it}"))),
+            Ok(Data(machine)) => found.extend(
+                of_machine(machine, (&own, &names), source).into_iter().map(|it| format!("{path}: {it}")),
+            ),
             Err(message) => found.push(message.clone()),
         }
     }
@@ -68,13 +79,26 @@ fn of_machine(machine: &StateMachine, (rig, names): (&Rig, &[String]), source: &
     let mut found = Vec::new();
     for layer in &machine.layers {
         let (states, transitions) = (layer.states.values(), layer.transitions.iter());
-        let clips = states.clone().flat_map(|state| state.blend.iter().map(|point| &point.clip).chain([&state.clip]));
+        let clips =
+            states.clone().flat_map(|state| state.blend.iter().map(|point| &point.clip).chain([&state.clip]));
         found.extend(clips.filter_map(|clip| lacks(source, "clip", clip, names.iter())));
-        found.extend(layer.mask.iter().filter_map(|bone| lacks(source, "bone", bone, rig.bones.iter().map(|it| &it.name))));
+        found.extend(
+            layer
+                .mask
+                .iter()
+                .filter_map(|bone| lacks(source, "bone", bone, rig.bones.iter().map(|it| &it.name))),
+        );
         let named = transitions.clone().flat_map(|it| [&it.from, &it.to]).chain([&layer.start]);
-        found.extend(named.filter_map(|state| lacks(&format!("the layer {}", layer.name), "state", state, layer.states.keys())));
-        let read = transitions.flat_map(|it| &it.conditions).map(|it| &it.parameter).chain(states.map(|it| &it.blend_by));
-        found.extend(read.filter_map(|parameter| lacks("it", "parameter", parameter, machine.parameters.keys())));
+        found.extend(named.filter_map(|state| {
+            lacks(&format!("the layer {}", layer.name), "state", state, layer.states.keys())
+        }));
+        let read = transitions
+            .flat_map(|it| &it.conditions)
+            .map(|it| &it.parameter)
+            .chain(states.map(|it| &it.blend_by));
+        found.extend(
+            read.filter_map(|parameter| lacks("it", "parameter", parameter, machine.parameters.keys())),
+        );
     }
     found.dedup();
     found
@@ -84,13 +108,18 @@ fn of_keyframes(scene: &Scene, owner: Handle, clip: &Keyframes) -> Vec<String> {
     let of_track = |(name, keys): (&String, &Vec<diorama_assets::data::Key>)| {
         let TrackName { target, field } = TrackName::parse(name);
         let check = || {
-            let object = target_of(scene, owner, target).ok_or_else(|| format!("the Timeline has no target \"{target}\""))?;
+            let object = target_of(scene, owner, target)
+                .ok_or_else(|| format!("the Timeline has no target \"{target}\""))?;
             let address = Address::find(scene.registry(), field)?;
-            address.read(scene, object).ok_or_else(|| format!("{} lacks that component", scene.name_path(object)))?;
+            address
+                .read(scene, object)
+                .ok_or_else(|| format!("{} lacks that component", scene.name_path(object)))?;
             keys.iter().try_for_each(|key| address.field.check("a key", &key.value))?;
             match keys {
                 _ if keys.is_empty() => Err("it has no keys".to_owned()),
-                _ if !keys.is_sorted_by(|a, b| a.time < b.time) => Err("the times of its keys are not in order".into()),
+                _ if !keys.is_sorted_by(|a, b| a.time < b.time) => {
+                    Err("the times of its keys are not in order".into())
+                }
                 _ => Ok(()),
             }
         };

@@ -81,12 +81,15 @@ impl<'a> Moment<'a> {
     }
 
     fn number(&self, lane: usize) -> f32 {
-        let (value, [from, to], t) = (|index: usize| self.channel.values[index * self.width + lane], self.keys, self.share);
+        let (value, [from, to], t) =
+            (|index: usize| self.channel.values[index * self.width + lane], self.keys, self.share);
         if self.channel.interpolation != Interpolation::Cubic {
             return value(from) + (value(to) - value(from)) * t;
         }
-        let (start, leaving, arriving, end) = (value(from * 3 + 1), value(from * 3 + 2), value(to * 3), value(to * 3 + 1));
+        let (start, leaving, arriving, end) =
+            (value(from * 3 + 1), value(from * 3 + 2), value(to * 3), value(to * 3 + 1));
         let rest = 1.0 - t;
-        rest * rest * ((1.0 + 2.0 * t) * start + t * self.span * leaving) + t * t * ((3.0 - 2.0 * t) * end - rest * self.span * arriving)
+        rest * rest * ((1.0 + 2.0 * t) * start + t * self.span * leaving)
+            + t * t * ((3.0 - 2.0 * t) * end - rest * self.span * arriving)
     }
 }

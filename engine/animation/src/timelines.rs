@@ -30,7 +30,11 @@ pub fn clip_of(timeline: &Timeline, assets: &Assets, name: &str) -> Option<Arc<C
 
 /// The object that a track of `owner`'s Timeline is for.
 pub fn target_of(scene: &Scene, owner: Handle, target: &str) -> Option<Handle> {
-    if target.is_empty() { Some(owner) } else { scene.find(scene.get::<Timeline>(owner)?.targets.get(target)?.0) }
+    if target.is_empty() {
+        Some(owner)
+    } else {
+        scene.find(scene.get::<Timeline>(owner)?.targets.get(target)?.0)
+    }
 }
 
 /// Writes every track's value at `time` into a scene that has no history. It passes over what [`problems`](crate::problems) reports.
@@ -38,7 +42,10 @@ pub fn apply(scene: &mut Scene, owner: Handle, clip: &Keyframes, time: f32) {
     let registry = scene.registry().clone();
     for (name, keys) in &clip.tracks {
         let TrackName { target, field } = TrackName::parse(name);
-        let (Some(object), Ok(address)) = (target_of(scene, owner, target), Address::find(&registry, field)) else { continue };
+        let (Some(object), Ok(address)) = (target_of(scene, owner, target), Address::find(&registry, field))
+        else {
+            continue;
+        };
         if let Some(value) = value_at(keys, address.field, time) {
             address.write(scene, object, value).ok();
         }
@@ -48,14 +55,26 @@ pub fn apply(scene: &mut Scene, owner: Handle, clip: &Keyframes, time: f32) {
 impl Animation {
     /// The clip that the object's Timeline is in, and the time there.
     pub fn playhead(&self, scene: &Scene, object: Handle) -> Option<(&str, f32)> {
-        self.timelines.get(&scene.id(object)).filter(|it| !it.clip.is_empty()).map(|it| (it.clip.as_str(), it.time))
+        self.timelines
+            .get(&scene.id(object))
+            .filter(|it| !it.clip.is_empty())
+            .map(|it| (it.clip.as_str(), it.time))
     }
 
-    pub(crate) fn step_timelines(&mut self, scene: &mut Scene, assets: &Assets, seconds: f32) -> Vec<Happening> {
+    pub(crate) fn step_timelines(
+        &mut self,
+        scene: &mut Scene,
+        assets: &Assets,
+        seconds: f32,
+    ) -> Vec<Happening> {
         forget_the_gone::<Timeline, _>(&mut self.timelines, scene);
         let mut happenings = Vec::new();
         for (id, owner) in owners::<Timeline>(scene) {
-            let (Some(timeline), playhead) = (scene.get::<Timeline>(owner), self.timelines.entry(id).or_default()) else { continue };
+            let (Some(timeline), playhead) =
+                (scene.get::<Timeline>(owner), self.timelines.entry(id).or_default())
+            else {
+                continue;
+            };
             if playhead.asked != timeline.clip {
                 *playhead = Playhead::at_start_of(&timeline.clip, timeline);
             }
@@ -65,27 +84,51 @@ impl Animation {
                 continue;
             };
             if playhead.is_fresh {
-                let moved = clip.tracks.keys().map(|name| TrackName::parse(name)).filter(|it| it.field.starts_with("Transform."));
-                happenings.extend(moved.filter_map(|it| target_of(scene, owner, it.target)).map(Happening::Driven));
+                let moved = clip
+                    .tracks
+                    .keys()
+                    .map(|name| TrackName::parse(name))
+                    .filter(|it| it.field.starts_with("Transform."));
+                happenings
+                    .extend(moved.filter_map(|it| target_of(scene, owner, it.target)).map(Happening::Driven));
             }
-            playhead.advance(clip, seconds * timeline.speed.clamp(0.0, 100.0), |name| happenings.push(Happening::Signal(owner, name.into())));
-            happenings.extend((!playhead.is_playing).then(|| Happening::ClipEnded(owner, playhead.clip.clone())));
+            playhead.advance(clip, seconds * timeline.speed.clamp(0.0, 100.0), |name| {
+                happenings.push(Happening::Signal(owner, name.into()))
+            });
+            happenings
+                .extend((!playhead.is_playing).then(|| Happening::ClipEnded(owner, playhead.clip.clone())));
             apply(scene, owner, clip, playhead.time);
         }
         happenings
     }
 
-    pub(crate) fn play_keyframes(&mut self, scene: &Scene, assets: &Assets, owner: Handle, name: &str, is_backwards: bool) -> Result<(), String> {
+    pub(crate) fn play_keyframes(
+        &mut self,
+        scene: &Scene,
+        assets: &Assets,
+        owner: Handle,
+        name: &str,
+        is_backwards: bool,
+    ) -> Result<(), String> {
         let path = || scene.name_path(owner);
-        let timeline = scene.get::<Timeline>(owner).ok_or_else(|| format!("{} has no Timeline or Animator", path()))?;
-        let name = if name.is_empty() { timeline.clips.keys().next().map_or("", String::as_str) } else { name };
+        let timeline =
+            scene.get::<Timeline>(owner).ok_or_else(|| format!("{} has no Timeline or Animator", path()))?;
+        let name =
+            if name.is_empty() { timeline.clips.keys().next().map_or("", String::as_str) } else { name };
         let hint = || suggest(name, timeline.clips.keys().map(String::as_str));
-        let clip = clip_of(timeline, assets, name).ok_or_else(|| format!("{} has no clip \"{name}\"{}", path(), hint()))?;
+        let clip = clip_of(timeline, assets, name)
+            .ok_or_else(|| format!("{} has no clip \"{name}\"{}", path(), hint()))?;
         let duration = clip.value.as_ref()?.0.duration;
         let playhead = self.timelines.entry(scene.id(owner)).or_default();
         // A door that is told to open as it closes turns round where it is.
         let goes_on = playhead.clip == name && (is_backwards || playhead.is_backwards);
-        let time = if goes_on { playhead.time } else if is_backwards { duration } else { 0.0 };
+        let time = if goes_on {
+            playhead.time
+        } else if is_backwards {
+            duration
+        } else {
+            0.0
+        };
         *playhead = Playhead { time, is_backwards, ..Playhead::at_start_of(name, timeline) };
         Ok(())
     }
@@ -94,18 +137,33 @@ impl Animation {
 impl Playhead {
     fn at_start_of(clip: &str, timeline: &Timeline) -> Self {
         let is_playing = !clip.is_empty();
-        Self { asked: timeline.clip.clone(), clip: clip.into(), time: 0.0, is_backwards: false, is_playing, is_fresh: true }
+        Self {
+            asked: timeline.clip.clone(),
+            clip: clip.into(),
+            time: 0.0,
+            is_backwards: false,
+            is_playing,
+            is_fresh: true,
+        }
     }
 
     fn advance(&mut self, clip: &Keyframes, seconds: f32, mut signal: impl FnMut(&str)) {
         let mut includes_start = std::mem::take(&mut self.is_fresh);
         // A clip that is shorter than a step comes round once in it, however short it is.
-        let mut left = if seconds > 2.0 * clip.duration { 2.0 * clip.duration + seconds % (2.0 * clip.duration) } else { seconds };
+        let mut left = if seconds > 2.0 * clip.duration {
+            2.0 * clip.duration + seconds % (2.0 * clip.duration)
+        } else {
+            seconds
+        };
         loop {
-            let (from, end) = (self.time.clamp(0.0, clip.duration), if self.is_backwards { 0.0 } else { clip.duration });
+            let (from, end) =
+                (self.time.clamp(0.0, clip.duration), if self.is_backwards { 0.0 } else { clip.duration });
             let reaches_end = left >= (end - from).abs();
             self.time = if reaches_end { end } else { from + left.copysign(end - from) };
-            let is_passed = |time: f32| (from.min(self.time)..=from.max(self.time)).contains(&time) && (time != from || includes_start);
+            let is_passed = |time: f32| {
+                (from.min(self.time)..=from.max(self.time)).contains(&time)
+                    && (time != from || includes_start)
+            };
             clip.events.iter().filter(|cue| is_passed(cue.time)).for_each(|cue| signal(&cue.name));
             left -= (end - from).abs();
             includes_start = clip.repeat == Repeat::Loop;

@@ -58,6 +58,12 @@ pub(crate) fn chequer() -> Texture {
 
 fn of_one_mesh(mesh: Mesh, material: SurfaceMaterial) -> ModelAsset {
     let mesh_bounds = mesh.bounds();
-    let part = Part { mesh: Arc::new(mesh), mesh_bounds, model_from_part: Affine3A::IDENTITY, region: 0, is_stand_in: false };
+    let part = Part {
+        mesh: Arc::new(mesh),
+        mesh_bounds,
+        model_from_part: Affine3A::IDENTITY,
+        region: 0,
+        is_stand_in: false,
+    };
     ModelAsset::new(vec![part], vec![Region { name: "default".into(), material }])
 }

@@ -36,7 +36,8 @@ pub use detail::Detail;
 pub use error::AssetError;
 pub use images::{decode_image, is_image};
 pub use material::{
-    AlphaMode, Filter, Sampler, SurfaceMaterial, SurfaceShader, Texture, Wrap, linear_from_srgb, srgb_from_linear,
+    AlphaMode, Filter, Sampler, SurfaceMaterial, SurfaceShader, Texture, Wrap, linear_from_srgb,
+    srgb_from_linear,
 };
 pub use model::{ModelAsset, Part, Region};
 pub use node::{Node, NodeCamera, NodeLight, NodeLightKind};

@@ -56,8 +56,12 @@ pub fn names(
             Ok(distinct.map(|uri| Reference { uri, is_image: is_library }).collect())
         }
         Syntax::Tiled => {
-            let names: std::collections::BTreeSet<_> = crate::tiled::names(bytes)?.into_iter().map(|it| it.1).collect();
-            Ok(names.into_iter().map(|uri| Reference { is_image: crate::formats::is_image(&uri), uri }).collect())
+            let names: std::collections::BTreeSet<_> =
+                crate::tiled::names(bytes)?.into_iter().map(|it| it.1).collect();
+            Ok(names
+                .into_iter()
+                .map(|uri| Reference { is_image: crate::formats::is_image(&uri), uri })
+                .collect())
         }
         Syntax::Closed if extension(path) == "stl" => Ok(Vec::new()),
         Syntax::Closed => {
@@ -135,7 +139,9 @@ pub fn redirect(
         Syntax::Wavefront { is_library } => {
             replace_wavefront(bytes, is_library, |name| in_file.get(name).map(|place| place.to_string()))
         }
-        Syntax::Tiled => crate::tiled::replace_names(bytes, |name| in_file.get(name).map(|it| it.to_string()))?,
+        Syntax::Tiled => {
+            crate::tiled::replace_names(bytes, |name| in_file.get(name).map(|it| it.to_string()))?
+        }
         _ => gltf::replace_uris(bytes, |uri| in_file.get(uri).map(|place| paths::to_uri(place)))?,
     };
     Ok(Some(changed))

@@ -50,7 +50,13 @@ impl Part {
     /// At the model's origin.
     pub fn new(mesh: Mesh, region: usize) -> Part {
         let mesh_bounds = mesh.bounds();
-        Part { mesh: Arc::new(mesh), mesh_bounds, model_from_part: Affine3A::IDENTITY, region, is_stand_in: false }
+        Part {
+            mesh: Arc::new(mesh),
+            mesh_bounds,
+            model_from_part: Affine3A::IDENTITY,
+            region,
+            is_stand_in: false,
+        }
     }
 }
 
@@ -64,7 +70,8 @@ pub struct Region {
 
 impl ModelAsset {
     pub fn new(parts: Vec<Part>, regions: Vec<Region>) -> Self {
-        let triangle_count = parts.iter().filter(|part| !part.is_stand_in).map(|part| part.mesh.triangle_count()).sum();
+        let triangle_count =
+            parts.iter().filter(|part| !part.is_stand_in).map(|part| part.mesh.triangle_count()).sum();
         let mut model = Self { parts, regions, triangle_count, ..Self::default() };
         model.bounds = model.bounds_of_vertices(&Affine3A::IDENTITY);
         model

@@ -143,11 +143,17 @@ impl ModelAsset {
         let palette: Vec<Affine3A> = rig.palette(pose).collect();
         let part = |(part, own): (&Part, &PartRig)| {
             let (joints, weights) = (&palette[own.first_joint..], &pose.weights[own.first_weight..]);
-            let Some(deform) = &own.deform else { return Part { model_from_part: joints[0], ..part.clone() } };
+            let Some(deform) = &own.deform else {
+                return Part { model_from_part: joints[0], ..part.clone() };
+            };
             let position = |(vertex, influences): (usize, &[(u16, f32); 4])| {
-                let offsets = deform.targets.iter().zip(weights).map(|(target, weight)| target[vertex][0] * weight);
+                let offsets =
+                    deform.targets.iter().zip(weights).map(|(target, weight)| target[vertex][0] * weight);
                 let morphed = deform.vertices[vertex][0] + offsets.sum::<Vec3>();
-                influences.iter().map(|&(joint, share)| joints[usize::from(joint)].transform_point3(morphed) * share).sum()
+                influences
+                    .iter()
+                    .map(|&(joint, share)| joints[usize::from(joint)].transform_point3(morphed) * share)
+                    .sum()
             };
             let positions = deform.influences.iter().enumerate().map(position).collect();
             Part::new(Mesh { positions, indices: part.mesh.indices.clone(), ..Mesh::default() }, part.region)

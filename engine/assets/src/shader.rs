@@ -88,14 +88,20 @@ impl ShaderFile {
         if self.modules.len() + chain.len() > MAX_FILES {
             return Err(format!("{failure}: a shader is made of at most {MAX_FILES} files."));
         }
-        let text = reader.read_text(&path).map_err(|cause| format!("{failure}: {cause}. {}", cause.advice()))?;
+        let text =
+            reader.read_text(&path).map_err(|cause| format!("{failure}: {cause}. {}", cause.advice()))?;
         if text.len() > MAX_FILE_BYTES {
             return Err(format!("{failure}: it is over the limit of {} KiB.", MAX_FILE_BYTES / 1024));
         }
-        for (number, import) in (1..).zip(text.lines()).filter_map(|(n, line)| Some((n, imported_path(line)?))) {
+        for (number, import) in
+            (1..).zip(text.lines()).filter_map(|(n, line)| Some((n, imported_path(line)?)))
+        {
             let failure = format!("{path}:{number}: cannot import {import}");
             if chain.iter().any(|link| link == import) {
-                return Err(format!("{failure}: the imports go in a circle, {} → {import}.", chain.join(" → ")));
+                return Err(format!(
+                    "{failure}: the imports go in a circle, {} → {import}.",
+                    chain.join(" → ")
+                ));
             }
             if self.modules.iter().all(|module| module.path != import) {
                 chain.push(import.to_owned());
@@ -150,10 +156,12 @@ impl Parameter {
         let (name, rest) = declaration.split_once(':').ok_or_else(malformed)?;
         let (kind, rest) = rest.split_once('=').ok_or_else(malformed)?;
         let (name, kind) = (name.trim(), kind.trim());
-        if !name.starts_with(char::is_alphabetic) || !name.chars().all(|it| it.is_alphanumeric() || it == '_') {
+        if !name.starts_with(char::is_alphabetic) || !name.chars().all(|it| it.is_alphanumeric() || it == '_')
+        {
             return Err(malformed());
         }
-        let number = |text: &str| text.trim().parse().ok().filter(|it: &f32| it.is_finite()).ok_or_else(malformed);
+        let number =
+            |text: &str| text.trim().parse().ok().filter(|it: &f32| it.is_finite()).ok_or_else(malformed);
         let (values, range) = rest.split_once("from").map_or((rest, None), |(values, it)| (values, Some(it)));
         let range = match range.map(|range| range.split_once("to").ok_or_else(malformed)).transpose()? {
             Some((min, max)) => Some([number(min)?, number(max)?]),

@@ -47,7 +47,9 @@ impl Asset for Sky {
         }
         let load = |path: &&str| {
             let image = reader.read(path).and_then(|bytes| images::decode_as_stored(&bytes));
-            image.map(SkyImage::new).map_err(|cause| format!("Cannot load the sky {path}: {cause}. {}", cause.advice()))
+            image
+                .map(SkyImage::new)
+                .map_err(|cause| format!("Cannot load the sky {path}: {cause}. {}", cause.advice()))
         };
         let images = paths.iter().map(load).collect::<Result<Vec<_>, _>>()?;
         let first = &images[0];
@@ -57,7 +59,10 @@ impl Asset for Sky {
                 return Err(format!("The sky's face {path} is {width}×{height} pixels, and must be square."));
             }
             if width != side {
-                return Err(format!("The sky's face {path} is {width} pixels wide, but {} is {side}.", paths[0]));
+                return Err(format!(
+                    "The sky's face {path} is {width} pixels wide, but {} is {side}.",
+                    paths[0]
+                ));
             }
             if image.is_light != first.is_light {
                 return Err(format!("Of the sky's faces {path} and {}, only one is HDR.", paths[0]));
@@ -74,7 +79,11 @@ impl SkyImage {
         let bytes = if is_light {
             // Anything infinite would spread through every reflection.
             let finite = |light: f32| if light > 0.0 { light.min(f16::MAX.to_f32()) } else { 0.0 };
-            image.into_rgba32f().iter().flat_map(|&light| f16::from_f32(finite(light)).to_le_bytes()).collect()
+            image
+                .into_rgba32f()
+                .iter()
+                .flat_map(|&light| f16::from_f32(finite(light)).to_le_bytes())
+                .collect()
         } else {
             image.into_rgba8().into_raw()
         };
@@ -90,7 +99,8 @@ pub fn faces_like(path: &str, exists: impl Fn(&str) -> bool) -> Option<[String; 
     let stem = &lower[name_start..lower.rfind('.').filter(|&dot| dot > name_start).unwrap_or(path.len())];
     let reading = |words: &[&str; 6], word: &str| {
         let start = name_start + stem.rfind(word)?;
-        let (before, own, after) = (&path[..start], &path[start..start + word.len()], &path[start + word.len()..]);
+        let (before, own, after) =
+            (&path[..start], &path[start..start + word.len()], &path[start + word.len()..]);
         Some(words.map(|other| format!("{before}{}{after}", in_case_of(own, other))))
     };
     let readings = FACE_WORDS.iter().flat_map(|words| words.iter().filter_map(|word| reading(words, word)));

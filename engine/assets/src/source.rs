@@ -50,7 +50,8 @@ impl Source for Folder {
 
     fn list(&self, folder: &str) -> Vec<String> {
         let entries = self.locate(folder).into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();
         names
     }

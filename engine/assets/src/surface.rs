@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::data::DataFile;
 use crate::gltf::Files;
 use crate::{
-    AlphaMode, AssetError, ModelAsset, Region, Sampler, SurfaceMaterial, SurfaceShader, Texture, builtin, paths
+    AlphaMode, AssetError, ModelAsset, Region, Sampler, SurfaceMaterial, SurfaceShader, Texture, builtin,
+    paths,
 };
 
 pub const MATERIAL_SUFFIX: &str = ".material.json";
@@ -203,12 +204,20 @@ fn of_fields(file: &MaterialFile, files: &mut Files) -> SurfaceMaterial {
         normal_map: map(&file.normal_map, false),
         occlusion_map: map(&file.occlusion_map, false),
         emissive_map,
-        shader: file.shader.clone().map(|source| SurfaceShader { source, parameters: file.parameters.clone() }),
+        shader: file
+            .shader
+            .clone()
+            .map(|source| SurfaceShader { source, parameters: file.parameters.clone() }),
         ..plain()
     }
 }
 
-fn texture(path: &str, is_color: bool, image_from_uv: Affine2, files: &mut Files) -> Result<Texture, AssetError> {
+fn texture(
+    path: &str,
+    is_color: bool,
+    image_from_uv: Affine2,
+    files: &mut Files,
+) -> Result<Texture, AssetError> {
     let path = paths::normalize(path).ok_or(AssetError::Outside)?;
     let image = files.image(&path, is_color)?;
     let sampler = files.settings(&path).filtering.apply(Sampler::default());

@@ -56,7 +56,10 @@ impl View {
             ProjectionKind::Perspective => Projection::Perspective { fov_degrees: camera.fov_degrees },
             ProjectionKind::Orthographic => Projection::Orthographic { height: camera.height },
         };
-        Some(Self { world_from_view, projection, near: camera.near, far: camera.far }.zoomed(scene.get(handle)))
+        Some(
+            Self { world_from_view, projection, near: camera.near, far: camera.far }
+                .zoomed(scene.get(handle)),
+        )
     }
 }
 

@@ -45,7 +45,17 @@ pub struct ClipEvent {
 impl Default for Animator {
     fn default() -> Self {
         let (clip, libraries, machine, parameters, events) = Default::default();
-        Animator { clip, speed: 1.0, looping: true, fade: 0.2, root_motion: false, libraries, machine, parameters, events }
+        Animator {
+            clip,
+            speed: 1.0,
+            looping: true,
+            fade: 0.2,
+            root_motion: false,
+            libraries,
+            machine,
+            parameters,
+            events,
+        }
     }
 }
 

@@ -2,14 +2,14 @@
 //!
 //! Files leave defaults out, so changing a default here is a change of format and needs a migration.
 
-mod brush;
 mod animation;
+mod brush;
 mod camera;
 mod character_controller;
 mod collider;
 mod effects;
-mod entity;
 mod emitter;
+mod entity;
 mod environment;
 mod flat_view;
 mod follow_camera;
@@ -36,15 +36,15 @@ mod zone;
 
 use std::sync::{Arc, LazyLock};
 
-pub use brush::{Brush, BrushFace, BrushRole};
 pub use animation::{Animator, BoneAttachment, ClipEvent, Timeline};
+pub use brush::{Brush, BrushFace, BrushRole};
 pub use camera::{Camera, ProjectionKind, RenderLayer};
 pub use character_controller::CharacterController;
 pub use collider::{Collider, ColliderShape};
 use diorama_scene::{ComponentInfo, Registry, Space};
 pub use effects::{Effect, Effects};
-pub use entity::Entity;
 pub use emitter::Emitter;
+pub use entity::Entity;
 pub use environment::{Environment, SkyFaces, SkyKind, ToneMapping};
 pub use flat_view::{Camera2D, DrawOrder, Parallax};
 pub use follow_camera::FollowCamera;
@@ -118,7 +118,13 @@ pub fn registry() -> Arc<Registry> {
                 .with::<NavMesh>(line("NavMesh", "Level", Space::Three, "polygon", &[]))
                 .with::<NavAgent>(line("NavAgent", "Game", Space::Three, "footprints", &[]))
                 .with::<Sprite>(line("Sprite", "2D", Space::Both, "image", &[]))
-                .with::<SpriteAnimation>(line("SpriteAnimation", "2D", Space::Both, "film-strip", &["Sprite"]))
+                .with::<SpriteAnimation>(line(
+                    "SpriteAnimation",
+                    "2D",
+                    Space::Both,
+                    "film-strip",
+                    &["Sprite"],
+                ))
                 .with::<Text>(line("Text", "2D", Space::Both, "text-aa", &[]))
                 .with::<Tilemap>(line("Tilemap", "2D", Space::Two, "squares-four", &[]))
                 .with::<DrawOrder>(line("DrawOrder", "2D", Space::Both, "stack-simple", &[]))
@@ -127,7 +133,13 @@ pub fn registry() -> Arc<Registry> {
                 .with::<Zone>(line("Zone", "2D", Space::Two, "selection", &[]))
                 .with::<Tiled>(line("Tiled", "2D", Space::Two, "grid-nine", &[]))
                 .with::<Entity>(line("Entity", "Level", Space::Three, "tag", &[]))
-                .with::<Animator>(line("Animator", "Animation", Space::Three, "person-simple-run", &["Model"]))
+                .with::<Animator>(line(
+                    "Animator",
+                    "Animation",
+                    Space::Three,
+                    "person-simple-run",
+                    &["Model"],
+                ))
                 .with::<BoneAttachment>(line("BoneAttachment", "Animation", Space::Three, "bone", &[]))
                 .with::<Timeline>(line("Timeline", "Animation", Space::Both, "film-strip", &[]))
                 .with::<Emitter>(line("Emitter", "Animation", Space::Both, "fire", &[]))

@@ -27,7 +27,11 @@ pub(crate) fn files_in_use(
     assets.preload(&models);
     let surfaces = scene.iter::<Material>().flat_map(|(_, it)| it.source.iter().chain(it.regions.values()));
     let surfaces: BTreeSet<&str> = surfaces.map(|path| path.as_str()).chain(of_shapes).collect();
-    let sprites: BTreeSet<&str> = scene.iter::<diorama_components::Sprite>().flat_map(|(_, it)| &it.source).map(|it| it.as_str()).collect();
+    let sprites: BTreeSet<&str> = scene
+        .iter::<diorama_components::Sprite>()
+        .flat_map(|(_, it)| &it.source)
+        .map(|it| it.as_str())
+        .collect();
     let mut files = BTreeSet::new();
     let scripted = crate::scripted::references(scene, assets, project_files);
     for reference in references(scene).into_iter().chain(scripted.iter().cloned()).collect::<BTreeSet<_>>() {
@@ -90,7 +94,9 @@ fn add_shader(path: &str, assets: &Assets, files: &mut BTreeSet<(String, bool)>,
 /// A sheet with its images, or a lone image, and their import settings.
 fn add_sheet(path: &str, assets: &Assets, files: &mut BTreeSet<(String, bool)>, warnings: &mut Vec<String>) {
     let atlas = assets.get::<diorama_tiles::Atlas>(path);
-    files.extend(atlas.files.iter().filter(|file| assets.source().exists(file)).map(|file| (file.clone(), false)));
+    files.extend(
+        atlas.files.iter().filter(|file| assets.source().exists(file)).map(|file| (file.clone(), false)),
+    );
     let problems = atlas.value.as_ref().map_or_else(std::slice::from_ref, |atlas| &atlas.warnings);
     warnings.extend(problems.iter().map(|problem| format!("{problem} The game shows a placeholder for it.")));
 }

@@ -44,8 +44,12 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
         if let Some(camera) = scene.get::<Camera>(object) {
             let half = camera.height / 2.0;
             let (kind, mut lens) = match camera.projection {
-                ProjectionKind::Perspective => ("perspective", json!({"yfov": camera.fov_degrees.to_radians()})),
-                ProjectionKind::Orthographic => ("orthographic", json!({"xmag": half * camera.aspect.unwrap_or(1.0), "ymag": half})),
+                ProjectionKind::Perspective => {
+                    ("perspective", json!({"yfov": camera.fov_degrees.to_radians()}))
+                }
+                ProjectionKind::Orthographic => {
+                    ("orthographic", json!({"xmag": half * camera.aspect.unwrap_or(1.0), "ymag": half}))
+                }
             };
             (lens["znear"], lens["zfar"]) = (camera.near.into(), camera.far.into());
             node["camera"] = file.writer.push("cameras", json!({"type": kind, kind: lens})).into();

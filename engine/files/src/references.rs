@@ -36,7 +36,11 @@ pub trait Visitor {
 
 /// Whether a file of this name names assets by their project paths.
 pub fn has_references(path: &str) -> bool {
-    path == SETTINGS_FILE || path.ends_with(SHEET_SUFFIX) || path.ends_with(SHADER_SUFFIX) || DataKind::of_path(path).is_some() || matches!(Kind::of(path), Kind::Scene | Kind::Prefab)
+    path == SETTINGS_FILE
+        || path.ends_with(SHEET_SUFFIX)
+        || path.ends_with(SHADER_SUFFIX)
+        || DataKind::of_path(path).is_some()
+        || matches!(Kind::of(path), Kind::Scene | Kind::Prefab)
 }
 
 /// Visits each reference in `text`, that of a file called `path`. Gives the new text if any was changed.

@@ -86,7 +86,11 @@ impl Moves {
             // A file that cannot be understood is copied as it is.
             let Relinked { bytes, settings } = self.relink(file, assets, &exists).unwrap_or_default();
             let (copy, own_settings) = (self.after(file), settings::path_for(file));
-            for region in if is_scene_or_prefab(file) { assets.source().list(&bulk::folder_of(file)) } else { Vec::new() } {
+            for region in if is_scene_or_prefab(file) {
+                assets.source().list(&bulk::folder_of(file))
+            } else {
+                Vec::new()
+            } {
                 let [from, to] = [file, &copy].map(|scene| paths::join(&bulk::folder_of(scene), &region));
                 batch.copy(&from, &to);
             }

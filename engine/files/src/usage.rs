@@ -103,7 +103,9 @@ impl Usage {
             pending.extend(used_by.get(file).into_iter().flatten().filter(|path| used.insert(**path)));
         }
         let is_asset = |file: &str| match Kind::of(file) {
-            Kind::Other => matches!(&*formats::extension(file), "bin" | "mtl") || file.ends_with(formats::SHEET_SUFFIX),
+            Kind::Other => {
+                matches!(&*formats::extension(file), "bin" | "mtl") || file.ends_with(formats::SHEET_SUFFIX)
+            }
             kind => kind != Kind::Scene,
         };
         Ok(listing

@@ -12,7 +12,8 @@ impl Game {
         renderer.set_time((self.steps() as f32 + share) * STEP_SECONDS);
         let first_running = top + 1 - self.running_levels().count();
         let lag = |depth: usize| if depth >= first_running { 1.0 - share } else { 0.0 };
-        let mut motions: Vec<_> = self.levels().enumerate().map(|(depth, level)| Some(level.motion(lag(depth)))).collect();
+        let mut motions: Vec<_> =
+            self.levels().enumerate().map(|(depth, level)| Some(level.motion(lag(depth)))).collect();
         self.present_stack(|depth, scene| {
             let own = renderer.sync_game(depth, top, scene, &assets, window.into());
             motions[depth].take().into_iter().for_each(|show| show(own));
@@ -23,7 +24,13 @@ impl Game {
     pub fn show_still_to(&self, renderer: &mut Renderer, window: [u32; 2]) {
         renderer.set_time(self.steps() as f32 * STEP_SECONDS);
         for (depth, level) in self.levels().enumerate() {
-            level.motion(0.0)(renderer.sync_game(depth, self.suspended.len(), &level.scene, self.assets(), window.into()));
+            level.motion(0.0)(renderer.sync_game(
+                depth,
+                self.suspended.len(),
+                &level.scene,
+                self.assets(),
+                window.into(),
+            ));
         }
     }
 
@@ -40,14 +47,17 @@ impl Game {
 
     /// From the top down to the first that blocks.
     pub(crate) fn running_levels(&self) -> impl Iterator<Item = &Level> {
-        self.levels().rev().scan(false, |is_blocked, level| (!std::mem::replace(is_blocked, level.is_blocking)).then_some(level))
+        self.levels().rev().scan(false, |is_blocked, level| {
+            (!std::mem::replace(is_blocked, level.is_blocking)).then_some(level)
+        })
     }
 }
 
 impl Level {
     /// Its poses and particles as they were a share `lag` of a step ago.
     fn motion(&self, lag: f32) -> impl FnOnce(&mut Renderer) + use<> {
-        let (poses, cards) = (self.animation.poses(&self.scene, lag), self.particles.cards(lag * STEP_SECONDS));
+        let (poses, cards) =
+            (self.animation.poses(&self.scene, lag), self.particles.cards(lag * STEP_SECONDS));
         |renderer| {
             renderer.set_poses(poses);
             renderer.set_cards(cards);

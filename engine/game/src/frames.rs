@@ -53,7 +53,8 @@ impl Game {
         if due > 0 {
             let before: Vec<_> = self.scenes().map(|scene| (scene.snapshot(), scene.cursor())).collect();
             self.step();
-            let moved = self.scenes().zip(before).map(|(now, (before, cursor))| moved_since(now, &before, cursor));
+            let moved =
+                self.scenes().zip(before).map(|(now, (before, cursor))| moved_since(now, &before, cursor));
             self.clock.previous = moved.collect();
         }
 
@@ -111,7 +112,9 @@ impl Game {
     /// Whether the next frame differs from the last even if no step comes between.
     pub fn is_gliding(&self) -> bool {
         let moves = |level: &Level| level.animation.is_moving() || level.particles.is_active();
-        self.running_levels().any(moves) || self.input.turn != Vec2::ZERO || self.clock.previous.iter().any(|moved| !moved.is_empty())
+        self.running_levels().any(moves)
+            || self.input.turn != Vec2::ZERO
+            || self.clock.previous.iter().any(|moved| !moved.is_empty())
     }
 
     /// Shows `draw` the scene as it looks now: between the last two steps, and along the latest look direction.
@@ -129,7 +132,8 @@ impl Game {
         if is_top && self.edits.are_waiting() {
             return draw(self.scene());
         }
-        let above = self.suspended.iter().map(|(level, _)| level).chain([&self.world().level]).skip(depth + 1);
+        let above =
+            self.suspended.iter().map(|(level, _)| level).chain([&self.world().level]).skip(depth + 1);
         let is_running = above.into_iter().all(|level| !level.is_blocking);
         let turn = if is_running { self.input.turn } else { Vec2::ZERO };
         let (share, previous) = (self.clock.share_of_step(), self.clock.previous.get(depth));

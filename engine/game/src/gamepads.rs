@@ -81,7 +81,8 @@ mod tests {
     fn buttons_and_sticks_drive_their_actions_until_the_pad_is_unplugged() {
         assert!(names().all(|name| Control::named(name).is_some()));
         let mut input = Input::new(with_built_in_actions(&Default::default()));
-        let state = |input: &Input| ["jump", "move_left", "move_right", "move_forward"].map(|it| input.action(it));
+        let state =
+            |input: &Input| ["jump", "move_left", "move_right", "move_forward"].map(|it| input.action(it));
         press(Button::South, 1.0, &mut input);
         tilt(Axis::LeftStickX, -0.75, &mut input);
         tilt(Axis::LeftStickY, 0.25, &mut input);

@@ -56,18 +56,26 @@ impl Wiring {
 
     /// Queues the object's links that `applies` takes.
     fn set_off(&mut self, scene: &Scene, owner: ObjectId, applies: impl Fn(&Link) -> bool) {
-        let links = scene.find(owner).filter(|&it| scene.is_enabled(it)).and_then(|it| scene.get::<Links>(it));
-        for (name, link) in links.into_iter().flat_map(|links| &links.list).filter(|(_, link)| applies(link)) {
+        let links =
+            scene.find(owner).filter(|&it| scene.is_enabled(it)).and_then(|it| scene.get::<Links>(it));
+        for (name, link) in links.into_iter().flat_map(|links| &links.list).filter(|(_, link)| applies(link))
+        {
             let key = (owner, name.clone());
             if !self.spent.contains(&key) && self.waiting.len() < MOST_WAITING {
-                self.waiting.push(Action { due: self.steps + steps_in(link.delay), owner, name: name.clone(), link: link.clone() });
+                self.waiting.push(Action {
+                    due: self.steps + steps_in(link.delay),
+                    owner,
+                    name: name.clone(),
+                    link: link.clone(),
+                });
                 self.spent.extend(link.once.then_some(key));
             }
         }
     }
 
     fn follow_clocks(&mut self, scene: &Scene) {
-        let mut owners: Vec<ObjectId> = scene.iter::<Links>().filter(|it| scene.is_enabled(it.0)).map(|it| scene.id(it.0)).collect();
+        let mut owners: Vec<ObjectId> =
+            scene.iter::<Links>().filter(|it| scene.is_enabled(it.0)).map(|it| scene.id(it.0)).collect();
         owners.sort_unstable();
         self.started.retain(|&id, _| scene.find(id).is_some());
         for owner in owners {
@@ -98,19 +106,30 @@ impl Game {
                 "contact_enter" => LinkEvent::Contact,
                 _ => continue,
             };
-            let is_tagged = |tag: &str| scene.find(other).is_some_and(|it| [it].into_iter().chain(scene.ancestors(it)).any(|it| scene.tag(it) == tag));
-            wiring.set_off(scene, owner, |link| link.on == on && (link.tag.is_empty() || is_tagged(&link.tag)));
+            let is_tagged = |tag: &str| {
+                scene.find(other).is_some_and(|it| {
+                    [it].into_iter().chain(scene.ancestors(it)).any(|it| scene.tag(it) == tag)
+                })
+            };
+            wiring
+                .set_off(scene, owner, |link| link.on == on && (link.tag.is_empty() || is_tagged(&link.tag)));
         }
         let news = std::mem::take(&mut wiring.news);
         for (owner, on, name) in &news {
-            wiring.set_off(scene, *owner, |link| link.on == *on && (link.named.is_empty() || link.named == *name));
+            wiring.set_off(scene, *owner, |link| {
+                link.on == *on && (link.named.is_empty() || link.named == *name)
+            });
         }
         let now = wiring.steps;
         let due: Vec<Action> = wiring.waiting.extract_if(.., |action| action.due <= now).collect();
 
         self.run_scripts(|runner| {
             for (owner, on, name) in news {
-                runner.notify(owner, if on == LinkEvent::Signal { "signal" } else { "clip_ended" }, &Data::Text(name));
+                runner.notify(
+                    owner,
+                    if on == LinkEvent::Signal { "signal" } else { "clip_ended" },
+                    &Data::Text(name),
+                );
             }
         });
         due.into_iter().for_each(|action| self.carry_out(action));
@@ -124,9 +143,16 @@ impl Game {
             return self.run_scripts(|runner| runner.notify(id, &link.name, &Data::from(link.value)));
         }
         if let Err(cause) = act(self.world_mut(), target, link) {
-            let place = self.scene().find(owner).map_or_else(|| owner.to_string(), |it| self.scene().name_path(it));
-            if self.world_mut().level.wiring.spent.insert((owner, name.clone())) || !self.events.iter().any(|it| it.message.ends_with(&cause)) {
-                self.events.push(Event::new(Severity::Error, "link.error", format!("The link {name} of {place} failed: {cause}")));
+            let place =
+                self.scene().find(owner).map_or_else(|| owner.to_string(), |it| self.scene().name_path(it));
+            if self.world_mut().level.wiring.spent.insert((owner, name.clone()))
+                || !self.events.iter().any(|it| it.message.ends_with(&cause))
+            {
+                self.events.push(Event::new(
+                    Severity::Error,
+                    "link.error",
+                    format!("The link {name} of {place} failed: {cause}"),
+                ));
             }
         }
     }
@@ -142,7 +168,9 @@ fn act(world: &mut World, target: Handle, link: Link) -> Result<(), String> {
     };
     match link.action {
         LinkAction::SetField => set(&link.name, link.value)?,
-        LinkAction::Activate | LinkAction::Deactivate => set(ACTIVE, (link.action == LinkAction::Activate).into())?,
+        LinkAction::Activate | LinkAction::Deactivate => {
+            set(ACTIVE, (link.action == LinkAction::Activate).into())?
+        }
         LinkAction::PlayClip | LinkAction::ReverseClip => {
             let how = Manner { fade: None, is_backwards: link.action == LinkAction::ReverseClip };
             level.animation.play(&level.scene, &assets, target, &link.name, how)?;

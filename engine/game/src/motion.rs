@@ -25,18 +25,29 @@ impl Game {
 
     /// Comes before physics, which then carries and pushes whatever an animated collider meets.
     pub(crate) fn animate(&mut self) {
-        let World { level, library, .. } = &mut **self.world.as_mut().expect("scripts have given the world back");
+        let World { level, library, .. } =
+            &mut **self.world.as_mut().expect("scripts have given the world back");
         if level.wiring.is_new() {
             let (scene, assets) = (&level.scene, &library.assets);
-            let animators = scene.iter::<Animator>().map(|it| it.0).chain(scene.iter::<BoneAttachment>().map(|it| it.0));
+            let animators =
+                scene.iter::<Animator>().map(|it| it.0).chain(scene.iter::<BoneAttachment>().map(|it| it.0));
             let owners = animators.chain(scene.iter::<Timeline>().map(|it| it.0));
-            let messages: std::collections::BTreeSet<_> = owners.flat_map(|it| diorama_animation::problems(scene, assets, it)).collect();
-            self.events.extend(messages.into_iter().map(|message| Event::new(Severity::Warning, "animation.problem", message)));
+            let messages: std::collections::BTreeSet<_> =
+                owners.flat_map(|it| diorama_animation::problems(scene, assets, it)).collect();
+            self.events.extend(
+                messages
+                    .into_iter()
+                    .map(|message| Event::new(Severity::Warning, "animation.problem", message)),
+            );
         }
         for happening in level.animation.step(&mut level.scene, &library.assets, STEP_SECONDS) {
             match happening {
-                Happening::Signal(object, name) => level.wiring.note(level.scene.id(object), LinkEvent::Signal, name),
-                Happening::ClipEnded(object, name) => level.wiring.note(level.scene.id(object), LinkEvent::ClipEnd, name),
+                Happening::Signal(object, name) => {
+                    level.wiring.note(level.scene.id(object), LinkEvent::Signal, name)
+                }
+                Happening::ClipEnded(object, name) => {
+                    level.wiring.note(level.scene.id(object), LinkEvent::ClipEnd, name)
+                }
                 Happening::Walked(object, way) => walk(level, object, way),
                 Happening::Driven(object) => make_kinematic(&mut level.scene, object),
             }
@@ -52,7 +63,10 @@ fn walk(level: &mut Level, object: Handle, way: Vec3) {
         physics.catch_up(scene);
         physics.walk(character, way / STEP_SECONDS);
     } else if way != Vec3::ZERO {
-        let (own, offset) = (*scene.transform(object), scene.world_of_parent(scene.parent(object)).inverse().transform_vector3(way));
+        let (own, offset) = (
+            *scene.transform(object),
+            scene.world_of_parent(scene.parent(object)).inverse().transform_vector3(way),
+        );
         scene.set_transform(object, Transform { position: own.position + offset, ..own }).ok();
     }
 }
@@ -61,7 +75,10 @@ fn walk(level: &mut Level, object: Handle, way: Vec3) {
 fn make_kinematic(scene: &mut Scene, object: Handle) {
     let solids = ["Collider", "Brush"].into_iter().filter_map(|name| Some(scene.registry().named(name)?.id));
     let is_solid = solids.into_iter().any(|kind| scene.subtree(object).any(|member| scene.has(member, kind)));
-    if is_solid && scene.get::<RigidBody>(object).is_none() && scene.get::<CharacterController>(object).is_none() {
+    if is_solid
+        && scene.get::<RigidBody>(object).is_none()
+        && scene.get::<CharacterController>(object).is_none()
+    {
         let body = scene.registry().value(RigidBody { kind: BodyKind::Kinematic, ..RigidBody::default() });
         scene.set_component(object, body).ok();
     }

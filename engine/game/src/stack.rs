@@ -38,8 +38,13 @@ impl Game {
             };
             match self.library.scene(&path) {
                 Ok(scene) => {
-                    let particles = diorama_particles::Particles::new(self.origin.seed_at(self.steps(), 0).into());
-                    let level = Level { is_blocking, particles, ..Level::new(&path, scene.snapshot(), self.assets()) };
+                    let particles =
+                        diorama_particles::Particles::new(self.origin.seed_at(self.steps(), 0).into());
+                    let level = Level {
+                        is_blocking,
+                        particles,
+                        ..Level::new(&path, scene.snapshot(), self.assets())
+                    };
                     let below = (std::mem::replace(&mut self.world_mut().level, level), self.runner.take());
                     self.suspended.extend(is_push.then_some(below));
                 }

@@ -57,7 +57,10 @@ pub enum ImportError {
 /// Whether the file's extension is one that [`import_model`] takes.
 pub fn is_importable(path: &Path) -> bool {
     let name = name_of(path);
-    formats::is_model(&name) || formats::is_image(&name) || flat::is_importable(path, &name) || quake::is_map(&name)
+    formats::is_model(&name)
+        || formats::is_image(&name)
+        || flat::is_importable(path, &name)
+        || quake::is_map(&name)
 }
 
 /// [`Importer::file`] with the project's own converter.
@@ -103,7 +106,8 @@ impl Importer {
             decode_image(&bytes).map_err(bad_file)?;
         }
         let wanted = &diorama_assets::tiled::telling_name(wanted, &bytes);
-        let sprites = (formats::extension(wanted) == "json").then(|| aseprite::Export::parse(&bytes)).flatten();
+        let sprites =
+            (formats::extension(wanted) == "json").then(|| aseprite::Export::parse(&bytes)).flatten();
         let gathered = Gathered::read(source, bytes, self).map_err(bad_file)?;
         let check = |assets: Assets, path: &str| match is_model {
             true => {

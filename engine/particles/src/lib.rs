@@ -47,8 +47,10 @@ impl Particles {
         self.pools.values_mut().for_each(|pool| pool.step(scene, seconds));
         self.pools.retain(|_, pool| !pool.particles.is_empty());
 
-        let enabled = scene.iter::<Emitter>().filter(|&(object, _)| scene.is_enabled(object) && is_wanted(object));
-        let mut emitters: Vec<_> = enabled.map(|(object, emitter)| (scene.id(object), object, emitter)).collect();
+        let enabled =
+            scene.iter::<Emitter>().filter(|&(object, _)| scene.is_enabled(object) && is_wanted(object));
+        let mut emitters: Vec<_> =
+            enabled.map(|(object, emitter)| (scene.id(object), object, emitter)).collect();
         emitters.sort_unstable_by_key(|&(id, ..)| id);
         self.sources.retain(|id, _| emitters.binary_search_by_key(id, |it| it.0).is_ok());
         // The budget also bounds the work of a step, however many emitters ask for all of it.
@@ -112,8 +114,13 @@ impl Particles {
     fn keep_to_budget(&mut self) {
         let Some(mut excess) = self.count().checked_sub(BUDGET).filter(|&excess| excess > 0) else { return };
         // Each pool has its oldest first, so halving finds the age that parts those to go from the rest.
-        let older_than = |pool: &Pool, age: f32| pool.particles.partition_point(|particle| particle.age > age);
-        let oldest = self.pools.values().filter_map(|pool| pool.particles.first()).fold(0.0, |age, it| it.age.max(age));
+        let older_than =
+            |pool: &Pool, age: f32| pool.particles.partition_point(|particle| particle.age > age);
+        let oldest = self
+            .pools
+            .values()
+            .filter_map(|pool| pool.particles.first())
+            .fold(0.0, |age, it| it.age.max(age));
         let mut ages = [-1.0, oldest];
         for _ in 0..24 {
             let middle = f32::midpoint(ages[0], ages[1]);
@@ -128,8 +135,13 @@ impl Particles {
     }
 }
 
-fn profile_of(drafts: &BTreeMap<AssetRef, ParticleProfile>, assets: &Assets, path: &AssetRef) -> Option<ParticleProfile> {
-    let saved = || assets.get::<Data<ParticleProfile>>(path.as_str()).value.as_ref().ok().map(|data| data.0.clone());
+fn profile_of(
+    drafts: &BTreeMap<AssetRef, ParticleProfile>,
+    assets: &Assets,
+    path: &AssetRef,
+) -> Option<ParticleProfile> {
+    let saved =
+        || assets.get::<Data<ParticleProfile>>(path.as_str()).value.as_ref().ok().map(|data| data.0.clone());
     drafts.get(path).cloned().or_else(saved)
 }
 
@@ -143,6 +155,10 @@ fn pool_for<'a>(
     use std::collections::btree_map::Entry;
     Some(match pools.entry((emitter.profile.clone(), emitter.texture.clone())) {
         Entry::Occupied(known) => known.into_mut(),
-        Entry::Vacant(new) => new.insert(Pool::new(profile_of(drafts, assets, &emitter.profile)?, emitter.texture.as_ref(), assets)),
+        Entry::Vacant(new) => new.insert(Pool::new(
+            profile_of(drafts, assets, &emitter.profile)?,
+            emitter.texture.as_ref(),
+            assets,
+        )),
     })
 }

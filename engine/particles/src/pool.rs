@@ -39,15 +39,23 @@ pub(crate) struct Pool {
 impl Pool {
     pub fn new(profile: ParticleProfile, texture: Option<&AssetRef>, assets: &Assets) -> Self {
         let frames = vec![(None, Affine3A::IDENTITY)];
-        let mut pool = Self { profile: ParticleProfile::default(), particles: Vec::new(), frames, image: None, looks: Vec::new() };
+        let mut pool = Self {
+            profile: ParticleProfile::default(),
+            particles: Vec::new(),
+            frames,
+            image: None,
+            looks: Vec::new(),
+        };
         pool.restyle(profile, texture, assets);
         pool
     }
 
     pub fn restyle(&mut self, profile: ParticleProfile, texture: Option<&AssetRef>, assets: &Assets) {
         let surface = texture.or(profile.texture.as_ref()).map(|path| assets.surface(path.as_str()));
-        let map = surface.as_ref().and_then(|surface| surface.regions.first()?.material.base_color_map.as_ref());
-        let own = map.map(|map| Image { pixels: map.image.clone(), is_smooth: map.sampler.magnify == Filter::Linear });
+        let map =
+            surface.as_ref().and_then(|surface| surface.regions.first()?.material.base_color_map.as_ref());
+        let own = map
+            .map(|map| Image { pixels: map.image.clone(), is_smooth: map.sampler.magnify == Filter::Linear });
         let look = |step: usize| {
             let age = step as f32 / AGES as f32;
             let [red, green, blue, alpha] = color_at(&profile.color_over_life, age).to_linear();
@@ -68,7 +76,8 @@ impl Pool {
     }
 
     pub fn step(&mut self, scene: &Scene, seconds: f32) {
-        let (pull, kept) = (Vec3::from(self.profile.gravity) * seconds, 1.0 / (1.0 + self.profile.drag * seconds));
+        let (pull, kept) =
+            (Vec3::from(self.profile.gravity) * seconds, 1.0 / (1.0 + self.profile.drag * seconds));
         self.particles.retain_mut(|particle| {
             particle.velocity = (particle.velocity + pull) * kept;
             particle.position += particle.velocity * seconds;
@@ -100,7 +109,8 @@ impl Pool {
         for particle in &mut self.particles {
             let (world, number) = (old[particle.frame as usize].1, numbers[particle.frame as usize]);
             if number.is_none() {
-                (particle.position, particle.velocity) = (world.transform_point3(particle.position), world.transform_vector3(particle.velocity));
+                (particle.position, particle.velocity) =
+                    (world.transform_point3(particle.position), world.transform_vector3(particle.velocity));
             }
             particle.frame = number.unwrap_or(0);
         }
@@ -111,13 +121,26 @@ impl Pool {
         let (pictures, cell) = (columns * rows, Vec2::new(columns as f32, rows as f32).recip());
         let card = |particle: &Particle| {
             let (world, age) = (&self.frames[particle.frame as usize].1, particle.age / particle.life);
-            let ((scale, color), direction) = (self.looks[((age * AGES as f32).round() as usize).min(AGES)], world.transform_vector3(particle.velocity));
+            let ((scale, color), direction) = (
+                self.looks[((age * AGES as f32).round() as usize).min(AGES)],
+                world.transform_vector3(particle.velocity),
+            );
             let picture = ((age * pictures as f32) as u32).min(pictures - 1);
-            let (corner, width) = (Vec2::new((picture % columns) as f32, (picture / columns) as f32) * cell, particle.size * scale);
+            let (corner, width) = (
+                Vec2::new((picture % columns) as f32, (picture / columns) as f32) * cell,
+                particle.size * scale,
+            );
             Card {
                 center: world.transform_point3(particle.position) - direction * lag.min(particle.age),
-                size: Vec2::new(width, if stretch > 0.0 { width + direction.length() * stretch } else { width }),
-                angle: if stretch > 0.0 { 0.0 } else { particle.angle + particle.spin * (particle.age - lag) },
+                size: Vec2::new(
+                    width,
+                    if stretch > 0.0 { width + direction.length() * stretch } else { width },
+                ),
+                angle: if stretch > 0.0 {
+                    0.0
+                } else {
+                    particle.angle + particle.spin * (particle.age - lag)
+                },
                 direction,
                 uv: [corner.x, corner.y, corner.x + cell.x, corner.y + cell.y],
                 color,

@@ -47,11 +47,18 @@ impl Source {
     }
 
     /// Adds what is due in the next `seconds`, as far as `allowance` goes.
-    pub fn emit(&mut self, pool: &mut Pool, (id, world, emitter): (ObjectId, Affine3A, &Emitter), seconds: f32, allowance: &mut usize) {
+    pub fn emit(
+        &mut self,
+        pool: &mut Pool,
+        (id, world, emitter): (ObjectId, Affine3A, &Emitter),
+        seconds: f32,
+        allowance: &mut usize,
+    ) {
         let count = self.count_due(&pool.profile, seconds, emitter.emitting).min(*allowance);
         *allowance -= count;
         let here = Vec3::from(world.translation);
-        let trail = self.last_position.replace(here).map(|last| last - here).filter(|it| it.length() < LONGEST_TRAIL);
+        let trail =
+            self.last_position.replace(here).map(|last| last - here).filter(|it| it.length() < LONGEST_TRAIL);
         let is_local = pool.profile.space == ParticleSpace::Local;
         let frame = if is_local && count > 0 { pool.frame_of(id, world) } else { 0 };
         let scale = world.matrix3.determinant().abs().cbrt();
@@ -59,11 +66,13 @@ impl Source {
             let (profile, random) = (&pool.profile, &mut self.random);
             let (mut position, direction) = start(profile, emitter.flat, random);
             let mut within = |[low, high]: [f32; 2]| low + (high - low) * random.f32();
-            let (mut velocity, life, size) = (direction * within(profile.speed), within(profile.life), within(profile.size) * scale);
+            let (mut velocity, life, size) =
+                (direction * within(profile.speed), within(profile.life), within(profile.size) * scale);
             let [angle, spin] = [profile.angle, profile.spin].map(|range| within(range).to_radians());
             if !is_local {
                 let behind = trail.unwrap_or_default() * (1.0 - (index + 1) as f32 / count as f32);
-                (position, velocity) = (world.transform_point3(position) + behind, world.transform_vector3(velocity));
+                (position, velocity) =
+                    (world.transform_point3(position) + behind, world.transform_vector3(velocity));
             }
             pool.particles.push(Particle { position, age: 0.0, velocity, life, size, angle, spin, frame });
         }
@@ -72,12 +81,22 @@ impl Source {
     fn count_due(&mut self, profile: &ParticleProfile, seconds: f32, is_emitting: bool) -> usize {
         let Some(from) = self.time else { return 0 };
         let (to, loops) = (from + seconds, profile.looping && is_emitting);
-        self.time = if loops { Some(to % profile.duration) } else { Some(to).filter(|&to| to < profile.duration) };
-        self.owed += profile.rate * if loops { seconds } else { seconds.min(profile.duration - from).max(0.0) };
+        self.time =
+            if loops { Some(to % profile.duration) } else { Some(to).filter(|&to| to < profile.duration) };
+        self.owed +=
+            profile.rate * if loops { seconds } else { seconds.min(profile.duration - from).max(0.0) };
         let steady = self.owed.floor();
         self.owed -= steady;
-        let is_due = |time: f32| time < profile.duration && ((from..to).contains(&time) || loops && time + profile.duration < to);
-        steady as usize + profile.bursts.iter().filter(|burst| is_due(burst.time)).map(|burst| burst.count as usize).sum::<usize>()
+        let is_due = |time: f32| {
+            time < profile.duration && ((from..to).contains(&time) || loops && time + profile.duration < to)
+        };
+        steady as usize
+            + profile
+                .bursts
+                .iter()
+                .filter(|burst| is_due(burst.time))
+                .map(|burst| burst.count as usize)
+                .sum::<usize>()
     }
 }
 
@@ -96,8 +115,13 @@ fn start(profile: &ParticleProfile, is_flat: bool, random: &mut Rng) -> (Vec3, V
     let (position, direction) = match profile.shape {
         EmitterShape::Point => (Vec3::ZERO, anywhere),
         EmitterShape::Sphere => (anywhere * profile.radius * random.f32().cbrt(), anywhere),
-        EmitterShape::Cone => (anywhere.with_y(0.0).normalize_or_zero() * profile.radius * random.f32().sqrt(), within_cone),
-        EmitterShape::Box => ((Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5) * Vec3::from(profile.box_size), Vec3::Y),
+        EmitterShape::Cone => {
+            (anywhere.with_y(0.0).normalize_or_zero() * profile.radius * random.f32().sqrt(), within_cone)
+        }
+        EmitterShape::Box => (
+            (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5) * Vec3::from(profile.box_size),
+            Vec3::Y,
+        ),
     };
     (if is_flat { position.with_z(0.0) } else { position }, direction)
 }

@@ -27,7 +27,14 @@ pub(crate) struct Compositing {
 impl Renderer {
     /// Catches up with the scene at `level` of a game's stack, counted from the bottom, and drops those above
     /// `top`. The renderer itself mirrors the bottom one. Returns the one that mirrors this scene.
-    pub fn sync_game(&mut self, level: usize, top: usize, scene: &Scene, assets: &Assets, window: UVec2) -> &mut Self {
+    pub fn sync_game(
+        &mut self,
+        level: usize,
+        top: usize,
+        scene: &Scene,
+        assets: &Assets,
+        window: UVec2,
+    ) -> &mut Self {
         self.compositing.above.truncate(top);
         while self.compositing.above.len() < level {
             self.compositing.above.push(self.sibling());

@@ -286,7 +286,8 @@ impl Renderer {
     pub fn objects_in_rect(&self, view: &View, aspect: f32, ndc_min: Vec2, ndc_max: Vec2) -> Vec<Handle> {
         let (min, max) = (ndc_min.min(ndc_max), ndc_min.max(ndc_max));
         let mut objects = self.mirror.objects_in(&Frustum::of_rect(view.clip_from_world(aspect), min, max));
-        let flat = self.quads.canvas.objects_within(view.clip_from_world(aspect), diorama_canvas::Rect { min, max });
+        let flat =
+            self.quads.canvas.objects_within(view.clip_from_world(aspect), diorama_canvas::Rect { min, max });
         objects.extend(flat.into_iter().filter(|&handle| !self.mirror.is_hidden(handle)));
         objects
     }

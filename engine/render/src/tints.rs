@@ -52,8 +52,7 @@ impl Tints {
         let selection = if overlays.shading == Shading::Wireframe { overlays.selection } else { &[] };
         let selection = selection.iter().map(|&handle| (handle, overlays.selection_color));
         let marks = overlays.marks.iter().copied().chain(selection);
-        let marks: Vec<_> =
-            marks.flat_map(|mark| marked(mirror, frustum, sight, mark)).take(room).collect();
+        let marks: Vec<_> = marks.flat_map(|mark| marked(mirror, frustum, sight, mark)).take(room).collect();
 
         mirror.models.age_guests();
         let ghosts = overlays.ghosts.iter().filter_map(|ghost| {
@@ -84,7 +83,12 @@ fn marked(
 ) -> impl Iterator<Item = Tinted> {
     mirror.drawn(handle).filter(|(_, bounds)| frustum.touches(bounds)).flat_map(move |(object, _)| {
         let (model, mirrored, level) = (object.model, object.mirrored, sight.level(mirror, object));
-        mirror.poses(object).map(move |pose| Tinted { model, mirrored, level, instance: Instance::tinted(&pose, color).posed(mirror.first_row_of(object.handle, object.model)) })
+        mirror.poses(object).map(move |pose| Tinted {
+            model,
+            mirrored,
+            level,
+            instance: Instance::tinted(&pose, color).posed(mirror.first_row_of(object.handle, object.model)),
+        })
     })
 }
 

@@ -3,7 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use diorama_animation::keys::Address;
-use diorama_assets::{Assets, data::{Data, ParticleProfile}, sky::Sky};
+use diorama_assets::{
+    Assets,
+    data::{Data, ParticleProfile},
+    sky::Sky,
+};
 use diorama_components::{Effects, Emitter, Environment, LinkAction, Links, Material, Model};
 use diorama_diagnostics::Level;
 use diorama_project::Project;
@@ -79,7 +83,10 @@ pub fn object_problems(scene: &Scene, object: Handle, files: &ProjectFiles, asse
         problems.extend(model.warnings.iter().map(|message| warning("check.incomplete_model", message)));
     }
     if let Some(Err(flaw)) = scene.get(object).map(diorama_shapes::brush::polyhedron) {
-        problems.push(error("check.invalid_brush", format!("the brush is neither drawn nor solid, since {flaw}")));
+        problems.push(error(
+            "check.invalid_brush",
+            format!("the brush is neither drawn nor solid, since {flaw}"),
+        ));
     }
     for (key, value) in scene.unknown(object).into_iter().flatten() {
         let fields =
@@ -124,16 +131,23 @@ fn component_problems(scene: &Scene, object: Handle, files: &ProjectFiles, probl
 
 fn look_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut Vec<Problem>) {
     let effects = scene.get::<Effects>(object).into_iter().flat_map(|effects| effects.list.values());
-    let mut shaders: Vec<_> = effects.map(|it| (ShaderRole::Effect, it.source.clone(), it.parameters.clone())).collect();
+    let mut shaders: Vec<_> =
+        effects.map(|it| (ShaderRole::Effect, it.source.clone(), it.parameters.clone())).collect();
     if let Some(material) = scene.get::<Material>(object) {
-        let own = material.shader.clone().map(|source| (ShaderRole::Surface, source, material.parameters.clone()));
+        let own =
+            material.shader.clone().map(|source| (ShaderRole::Surface, source, material.parameters.clone()));
         let files = material.source.iter().chain(material.regions.values());
         let files = files.filter(|path| path.as_str().ends_with(diorama_assets::MATERIAL_SUFFIX));
-        let shared = files.filter_map(|path| assets.surface(path.as_str()).regions.first()?.material.shader.clone());
-        shaders.extend(own.into_iter().chain(shared.map(|it| (ShaderRole::Surface, it.source, it.parameters))));
+        let shared =
+            files.filter_map(|path| assets.surface(path.as_str()).regions.first()?.material.shader.clone());
+        shaders
+            .extend(own.into_iter().chain(shared.map(|it| (ShaderRole::Surface, it.source, it.parameters))));
     }
     for (role, source, values) in shaders {
-        match role.check(assets, source.as_str()).map(|it| it.file.shape().check(source.as_str(), &values.into())) {
+        match role
+            .check(assets, source.as_str())
+            .map(|it| it.file.shape().check(source.as_str(), &values.into()))
+        {
             Err(message) => problems.push(error("check.broken_shader", message)),
             Ok(Err(message)) => problems.push(warning("check.shader_parameter", message)),
             Ok(Ok(())) => {}
@@ -146,12 +160,15 @@ fn look_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut 
 fn motion_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut Vec<Problem>) {
     let messages = diorama_animation::problems(scene, assets, object);
     problems.extend(messages.into_iter().map(|message| error("check.broken_animation", message)));
-    let profile = scene.get::<Emitter>(object).map(|it| assets.get::<Data<ParticleProfile>>(it.profile.as_str()));
+    let profile =
+        scene.get::<Emitter>(object).map(|it| assets.get::<Data<ParticleProfile>>(it.profile.as_str()));
     problems.extend(profile.and_then(|it| Some(error("check.broken_particles", it.value.as_ref().err()?))));
     let links = scene.get::<Links>(object).into_iter().flat_map(|links| &links.list);
     for (name, link) in links.filter(|(_, link)| link.action == LinkAction::SetField) {
-        let fault = Address::find(scene.registry(), &link.name).and_then(|it| it.field.check(&link.name, &link.value));
-        problems.extend(fault.err().map(|cause| error("check.broken_link", format!("the link {name}: {cause}"))));
+        let fault = Address::find(scene.registry(), &link.name)
+            .and_then(|it| it.field.check(&link.name, &link.value));
+        problems
+            .extend(fault.err().map(|cause| error("check.broken_link", format!("the link {name}: {cause}"))));
     }
 }
 

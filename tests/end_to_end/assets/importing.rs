@@ -135,7 +135,8 @@ fn an_import_and_an_export_count_their_files_for_a_progress_bar() {
     assert_eq!(std::mem::take(&mut editor.progress).counts(), (4, 4));
 
     editor.place(super::MODEL, "Sail");
-    let export = json!({"out": project.outside("game"), "runtime": crate::support::program("diorama-runtime")});
+    let export =
+        json!({"out": project.outside("game"), "runtime": crate::support::program("diorama-runtime")});
     editor.call("game.export", export.clone());
     assert_eq!(editor.progress.counts(), (3, 3));
     editor.progress.cancel();

@@ -86,7 +86,8 @@ fn a_checkout_that_touches_thousands_of_files_causes_one_refresh() {
     let (mut editor, (wake, woken)) = (project.editor(), mpsc::channel());
     editor.watch(move || _ = wake.send(()));
     let mut listings = vec![editor.files()];
-    (0..FILES).for_each(|index| drop(fs::File::create(project.root.join(format!("art/{index}.txt"))).unwrap()));
+    (0..FILES)
+        .for_each(|index| drop(fs::File::create(project.root.join(format!("art/{index}.txt"))).unwrap()));
     assert_eq!(woken.iter().take(FILES).count(), FILES);
 
     let mut is_waiting = true;
@@ -95,6 +96,7 @@ fn a_checkout_that_touches_thousands_of_files_causes_one_refresh() {
         listings.push(editor.files());
     }
     listings.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
-    let counts: Vec<_> = listings.iter().map(|it| it.paths().filter(|it| it.starts_with("art/")).count()).collect();
+    let counts: Vec<_> =
+        listings.iter().map(|it| it.paths().filter(|it| it.starts_with("art/")).count()).collect();
     assert_eq!(counts, [0, FILES]);
 }

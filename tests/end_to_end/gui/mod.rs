@@ -6,6 +6,7 @@ mod inspector;
 mod level;
 mod live;
 mod looks;
+mod motion;
 mod outliner;
 mod playing;
 mod projects;

@@ -5,13 +5,13 @@ use diorama_diagnostics::Level;
 use diorama_files::Kind;
 use diorama_render::ShaderRole;
 use diorama_scene::json;
-use diorama_workspace::commands::asset_settings::{self, Described};
+use diorama_workspace::commands::asset_settings::Described;
 use egui::{ScrollArea, Sense, Ui, vec2};
 
 use super::tile::paint_picture;
 use crate::{
     design::*,
-    forms::{FieldChange, FieldEdit, Form, Shown},
+    forms::{FieldChange, FieldEdit, Form, HeldEdit, Shown},
     language::tr,
     panels::inspector::shaders,
     session::Context,
@@ -21,8 +21,7 @@ const PICTURE: f32 = 72.0;
 
 #[derive(Default)]
 pub struct Details {
-    /// A drag is written to the file once, when it is let go.
-    held: Option<FieldEdit>,
+    held: HeldEdit,
 }
 
 impl Details {
@@ -88,6 +87,11 @@ impl Details {
                         crate::panels::use_file(cx, path);
                     }
                 }
+                Ok(_) if crate::kinds::is_about_motion(path) => {
+                    if toolbar(ui, |ui| button(ui, &tr!("Open"))).clicked() {
+                        crate::panels::use_file(cx, path);
+                    }
+                }
                 Ok(Some(described)) => drop(ui.push_id(path, |ui| self.settings(ui, cx, path, described))),
                 Ok(None) => {}
                 Err(error) => padded(ui, |ui| message(ui, Level::Error, &error.to_string())),
@@ -96,10 +100,7 @@ impl Details {
     }
 
     fn settings(&mut self, ui: &mut Ui, cx: &mut Context<'_>, path: &str, described: &Described) {
-        let mut values = described.values.clone();
-        self.held
-            .iter()
-            .for_each(|edit| json::apply_patch(&mut values, &edit.patch(&described.values).into()));
+        let values = self.held.over(&described.values);
         let mut form = Form::new(cx);
         // Where a model's files have moved to is the editor's own bookkeeping.
         let fields = described
@@ -108,13 +109,17 @@ impl Details {
             .iter()
             .filter(|field| !["files", "format", "version", "parameters"].contains(&field.name.as_str()));
         form.show(ui, fields, &Shown::one(values.clone()), &described.defaults);
-        let of_shader = values["shader"].as_str().zip(values["parameters"].as_object()).and_then(|(shader, own)| {
-            let (edit, patch) = shaders::parameters(ui, cx, (ShaderRole::Surface, shader), &json::Object::new(), own)?;
-            Some(FieldEdit { path: vec!["parameters".into()], change: FieldChange::Set(patch.into()), ..edit })
-        });
-        self.held = form.edit.or(of_shader).or(self.held.take());
-        if let Some(edit) = self.held.take_if(|_| ui.input(|input| !input.pointer.any_down())) {
-            cx.run(asset_settings::Set { path: path.to_owned(), values: edit.patch(&described.values) });
-        }
+        let of_shader =
+            values["shader"].as_str().zip(values["parameters"].as_object()).and_then(|(shader, own)| {
+                let (edit, patch) =
+                    shaders::parameters(ui, cx, (ShaderRole::Surface, shader), &json::Object::new(), own)?;
+                Some(FieldEdit {
+                    path: vec!["parameters".into()],
+                    change: FieldChange::Set(patch.into()),
+                    ..edit
+                })
+            });
+        let edit = form.edit.or(of_shader);
+        self.held.update(cx, path, &described.values, edit);
     }
 }

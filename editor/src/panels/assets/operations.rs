@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use diorama_assets::{
     MATERIAL_SUFFIX,
+    data::{DataFile, ParticleProfile},
     paths::{folder_of, is_within, join},
     shader::SHADER_SUFFIX,
 };
 use diorama_files::{Entry, Kind};
 use diorama_project::{SCENE_SUFFIX, SCRIPT_SUFFIX};
-use diorama_workspace::commands::{files, looks, placing, scene, script};
+use diorama_workspace::commands::{files, looks, motion, placing, scene, script};
 use egui::{Event, Response, StrokeKind, Ui};
 
 use super::Explorer;
@@ -40,6 +41,10 @@ pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
         }),
         (icons::DROP_HALF, tr!("New surface shader…"), "surface", SHADER_SUFFIX, |cx, path| {
             cx.run_then(looks::NewShader { path, kind: None }, Then::ShowAsset);
+        }),
+        (icons::FIRE, tr!("New particle profile…"), "effect", ParticleProfile::SUFFIX, |cx, path| {
+            cx.run_then(motion::NewParticles { path: path.clone(), like: None }, Then::ShowAsset);
+            use_file(cx, &path);
         }),
         (icons::CODE, tr!("New script…"), "script", SCRIPT_SUFFIX, |cx, path| {
             cx.run_then(script::New { path }, Then::ShowAsset);
@@ -144,7 +149,10 @@ impl Explorer {
             use_file(cx, &path);
         }
         if offer(kinds::can_become_a_sheet(&path), icons::GRID_NINE, tr!("Make a sheet")) {
-            cx.run_then(diorama_workspace::commands::sheet::New { source: path.clone(), ..Default::default() }, Then::ShowAsset);
+            cx.run_then(
+                diorama_workspace::commands::sheet::New { source: path.clone(), ..Default::default() },
+                Then::ShowAsset,
+            );
             cx.request(Request::Layout(crate::panels::LayoutChange::Show("sheet")));
         }
         let is_flat = kinds::can_be_a_sprite(&path) || kinds::is_a_tiled_map(&path);

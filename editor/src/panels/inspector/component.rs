@@ -47,7 +47,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
 
     let overridden: Vec<&str> =
         differences.iter().filter_map(|it| it.field.as_deref()?.split('.').next()).collect();
+    let names = super::motion::names(cx, active, kind.info.name);
     let mut form = Form::new(cx);
+    form.names = names.as_slice();
     form.overridden = &overridden;
     if kind.info.category == "Sound" {
         form.takes_file = Some(diorama_audio::is_sound);
@@ -67,6 +69,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
         super::shaders::of_material(ui, cx);
     }
     super::level::show_under(ui, cx, kind.info.name);
+    super::motion::show_under(ui, cx, active, kind.info.name);
     for (field, label) in labels.into_iter().filter(|(field, _)| overridden.contains(&field.as_str())) {
         label.context_menu(|ui| override_menu(ui, cx, kind, Some(&field)));
     }
@@ -95,8 +98,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
 /// Whether a file that is chosen for a sky's face should bring the other five with it.
 fn is_first_of_six(cx: &Context<'_>, faces: &Value, chosen: &str) -> bool {
     let exists = |path: &str| cx.workspace.assets().source().exists(path);
-    let is_in_use = |path: &String| faces.as_object().is_some_and(|faces| faces.values().any(|face| face == path));
-    faces_like(chosen, exists).is_some_and(|all| all.iter().filter(|it| exists(it)).count() > 1 && !all.iter().any(is_in_use))
+    let is_in_use =
+        |path: &String| faces.as_object().is_some_and(|faces| faces.values().any(|face| face == path));
+    faces_like(chosen, exists)
+        .is_some_and(|all| all.iter().filter(|it| exists(it)).count() > 1 && !all.iter().any(is_in_use))
 }
 
 fn set_each(

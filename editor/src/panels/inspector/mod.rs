@@ -3,6 +3,7 @@
 mod add_component;
 mod component;
 mod level;
+mod motion;
 mod prefab;
 pub(super) mod scripts;
 pub(super) mod shaders;

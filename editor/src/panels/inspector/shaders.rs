@@ -45,11 +45,14 @@ fn set(cx: &Context<'_>, object: Handle, component: &str, field: &str, value: Va
 
 /// Those of the selection's surface shader, be it its own or its material file's.
 pub fn of_material(ui: &mut Ui, cx: &mut Context<'_>) {
-    let Some(material) = cx.view.selection.active().and_then(|it| cx.scene.get::<Material>(it)) else { return };
+    let Some(material) = cx.view.selection.active().and_then(|it| cx.scene.get::<Material>(it)) else {
+        return;
+    };
     let surface = material.source.as_ref().and_then(|path| cx.workspace.assets().try_surface(path.as_str()));
     let shared = surface.as_ref().and_then(|surface| surface.regions.first()?.material.shader.as_ref());
     let Some(source) = material.shader.as_ref().or(shared.map(|shader| &shader.source)) else { return };
-    let inherited = shared.filter(|it| it.source == *source).map(|it| it.parameters.clone()).unwrap_or_default();
+    let inherited =
+        shared.filter(|it| it.source == *source).map(|it| it.parameters.clone()).unwrap_or_default();
     let shader = (ShaderRole::Surface, source.as_str());
     if let Some((edit, patch)) = parameters(ui, cx, shader, &inherited, &material.parameters) {
         let set = |&object| set(cx, object, "Material", "parameters", patch.clone().into());
@@ -62,9 +65,11 @@ pub fn effects(ui: &mut Ui, cx: &mut Context<'_>) {
     let list = cx.scene.get::<Effects>(object).map(Effects::in_order).unwrap_or_default();
     for (index, &(name, effect)) in list.iter().enumerate() {
         ui.push_id(name, |ui| {
-            let mut change = header(ui, cx, object, (name, effect), (index, list.len())).map(|it| (it, false));
+            let mut change =
+                header(ui, cx, object, (name, effect), (index, list.len())).map(|it| (it, false));
             let shader = (ShaderRole::Effect, effect.source.as_str());
-            if let Some((edit, patch)) = parameters(ui, cx, shader, &json::Object::new(), &effect.parameters) {
+            if let Some((edit, patch)) = parameters(ui, cx, shader, &json::Object::new(), &effect.parameters)
+            {
                 change = Some((json!({ "parameters": patch }), edit.is_live));
             }
             if let Some((patch, is_live)) = change {
@@ -101,17 +106,24 @@ fn header(
                 patch = Some(Value::Null);
             }
             let moves = [
-                (icons::ARROW_DOWN, tr!("Run {name} later", name = &title), Some(index + 1).filter(|&it| it < count)),
+                (
+                    icons::ARROW_DOWN,
+                    tr!("Run {name} later", name = &title),
+                    Some(index + 1).filter(|&it| it < count),
+                ),
                 (icons::ARROW_UP, tr!("Run {name} earlier", name = &title), index.checked_sub(1)),
             ];
             for (icon, label, index) in moves {
-                let button = ui.add_enabled_ui(index.is_some(), |ui| icon_button(ui, icon, &label, false)).inner;
+                let button =
+                    ui.add_enabled_ui(index.is_some(), |ui| icon_button(ui, icon, &label, false)).inner;
                 if let Some(index) = index.filter(|_| button.clicked()) {
                     cx.run(looks::MoveEffect { object: cx.name_of(object), name: name.into(), index });
                 }
             }
             let is_file = path.ends_with(SHADER_SUFFIX);
-            if is_file && icon_button(ui, icons::PENCIL_SIMPLE, &tr!("Edit {name}", name = &title), false).clicked() {
+            if is_file
+                && icon_button(ui, icons::PENCIL_SIMPLE, &tr!("Edit {name}", name = &title), false).clicked()
+            {
                 cx.request(Request::OpenOutside(cx.workspace.project().root().join(path)));
             }
         });
@@ -122,7 +134,11 @@ fn header(
 fn choices(ui: &mut Ui, cx: &mut Context<'_>, object: Handle) {
     let (files, object) = (cx.files, cx.name_of(object));
     let add = move |cx: &mut Context<'_>, source: &str| {
-        cx.run(looks::AddEffect { source: source.into(), object: Some(object.clone()), parameters: json::Object::new() });
+        cx.run(looks::AddEffect {
+            source: source.into(),
+            object: Some(object.clone()),
+            parameters: json::Object::new(),
+        });
     };
     for source in BUILTIN_EFFECTS {
         if MenuItem::new(icons::MAGIC_WAND, &title_of(display_name(source))).show(ui) {
@@ -137,10 +153,11 @@ fn choices(ui: &mut Ui, cx: &mut Context<'_>, object: Handle) {
     }
     let title = tr!("New effect…");
     if MenuItem::new(icons::FILE_PLUS, &title).show(ui) {
-        let dialog = NameFile::new(cx, title.replace('…', ""), "assets/effect", SHADER_SUFFIX, move |cx, path| {
-            cx.run(looks::NewShader { path: path.clone(), kind: Some(looks::ShaderKind::Effect) });
-            add(cx, &path);
-        });
+        let dialog =
+            NameFile::new(cx, title.replace('…', ""), "assets/effect", SHADER_SUFFIX, move |cx, path| {
+                cx.run(looks::NewShader { path: path.clone(), kind: Some(looks::ShaderKind::Effect) });
+                add(cx, &path);
+            });
         cx.open(dialog);
     }
 }

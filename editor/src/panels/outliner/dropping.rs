@@ -85,7 +85,8 @@ pub fn offer(ui: &Ui, cx: &mut Context<'_>, target: Target) {
         request =
             Some(Request::Run(vec![Call::new(object::Reparent { objects, parent, index })], Then::Nothing));
     } else if let Some(files) = DragAndDrop::payload::<DraggedFiles>(ui) {
-        let placeable = files.0.iter().filter(|path| can_be_placed(path) || is_a_sheet(path) || is_a_tiled_map(path));
+        let placeable =
+            files.0.iter().filter(|path| can_be_placed(path) || is_a_sheet(path) || is_a_tiled_map(path));
         let place = |path: &String| {
             Call::new(asset::Place {
                 path: path.clone(),

@@ -8,15 +8,22 @@ use std::sync::LazyLock;
 
 use diorama_scene::{Field, Reference, json};
 pub use keyframes::{Cue, Easing, Key, Keyframes, Repeat, TrackName};
-pub use particles::{Burst, ColorStop, EmitterShape, ParticleBlending, ParticleLook, ParticleProfile, ParticleSpace, SizeStop, particle_presets};
+pub use particles::{
+    Burst, ColorStop, EmitterShape, ParticleBlending, ParticleLook, ParticleProfile, ParticleSpace, SizeStop,
+    particle_presets,
+};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-pub use states::{BlendPoint, Comparison, Condition, Parameter, ParameterKind, State, StateLayer, StateMachine, Transition};
+pub use states::{
+    BlendPoint, Comparison, Condition, Parameter, ParameterKind, State, StateLayer, StateMachine, Transition,
+};
 
 use crate::{Asset, AssetError, MaterialFile, Reader, versioned};
 
-pub trait DataFile: Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
+pub trait DataFile:
+    Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
     const SUFFIX: &'static str;
     const FORMAT: &'static str;
     /// What messages call it.
@@ -50,7 +57,10 @@ impl<T: DataFile> Asset for Data<T> {
         let checked = |file: T| {
             let (shape, mut value) = (Field::of::<T>(""), json::to_value(&file));
             shape.take_unknown(&mut value);
-            shape.check("", &value).map(|()| Self(file)).map_err(|cause| AssetError::Settings(cause.trim_start_matches('.').into()))
+            shape
+                .check("", &value)
+                .map(|()| Self(file))
+                .map_err(|cause| AssetError::Settings(cause.trim_start_matches('.').into()))
         };
         let file = reader.read(path).and_then(|bytes| T::from_bytes(&bytes)).and_then(checked);
         file.map_err(|cause| format!("Cannot load the {} {path}: {cause}. {}", T::NOUN, cause.advice()))
@@ -95,7 +105,8 @@ impl DataKind {
             defaults: json::to_value(&T::default()),
             parse: |bytes| T::from_bytes(bytes).map(|file| json::to_value(&file)),
             to_text: |value| {
-                let file = serde_json::from_value::<T>(value).map_err(|error| AssetError::Settings(error.to_string()))?;
+                let file = serde_json::from_value::<T>(value)
+                    .map_err(|error| AssetError::Settings(error.to_string()))?;
                 Ok(file.text())
             },
         }

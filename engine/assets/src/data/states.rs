@@ -128,7 +128,11 @@ pub enum Comparison {
 
 impl Default for StateMachine {
     fn default() -> Self {
-        Self { parameters: BTreeMap::new(), layers: vec![StateLayer::default()], unknown: json::Object::new() }
+        Self {
+            parameters: BTreeMap::new(),
+            layers: vec![StateLayer::default()],
+            unknown: json::Object::new(),
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! glTF's animations. A channel that cannot be used is left out with a warning, and the model still loads.
 
+use gltf::json::Root;
 use gltf::json::animation::{self, Animation};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::Root;
 use rustc_hash::FxHashSet;
 
 use super::accessors::Buffers;
@@ -10,32 +10,47 @@ use super::rigging::Rigging;
 use crate::rig::{Channel, Clip, Interpolation, Property};
 
 /// `warn` is given a clip's name and what is wrong with it.
-pub(super) fn read(root: &Root, buffers: &Buffers, rigging: &Rigging, mut warn: impl FnMut(&str, &str)) -> Vec<Clip> {
+pub(super) fn read(
+    root: &Root,
+    buffers: &Buffers,
+    rigging: &Rigging,
+    mut warn: impl FnMut(&str, &str),
+) -> Vec<Clip> {
     let mut names = FxHashSet::default();
     let mut clip = |(index, animation): (usize, &Animation)| {
-        let mut name = animation.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("clip {index}"));
+        let mut name =
+            animation.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("clip {index}"));
         while !names.insert(name.clone()) {
             name = format!("{name} {index}");
         }
-        let read = |own| channel(animation, own, buffers, rigging).inspect_err(|cause| warn(&name, cause)).ok();
+        let read =
+            |own| channel(animation, own, buffers, rigging).inspect_err(|cause| warn(&name, cause)).ok();
         let channels: Vec<Channel> = animation.channels.iter().filter_map(read).collect();
         if animation.channels.is_empty() {
             warn(&name, "it has no keys");
         }
-        let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
+        let duration =
+            channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
         Clip { name, duration, channels }
     };
     root.animations.iter().enumerate().map(&mut clip).collect()
 }
 
-fn channel(animation: &Animation, own: &animation::Channel, buffers: &Buffers, rigging: &Rigging) -> Result<Channel, String> {
+fn channel(
+    animation: &Animation,
+    own: &animation::Channel,
+    buffers: &Buffers,
+    rigging: &Rigging,
+) -> Result<Channel, String> {
     let node = own.target.node.value();
-    let bone = *rigging.bone_of_node.get(node).ok_or_else(|| format!("its target, node {node}, does not exist"))?;
+    let bone =
+        *rigging.bone_of_node.get(node).ok_or_else(|| format!("its target, node {node}, does not exist"))?;
     let sampler = animation.samplers.get(own.sampler.value()).ok_or("a channel has no sampler")?;
     let (Valid(path), Valid(interpolation)) = (own.target.path, sampler.interpolation) else {
         return Err("a channel is of an unknown kind".into());
     };
-    let times = buffers.floats::<1>(sampler.input, 1, 0.0).map_err(|cause| cause.to_string())?.into_flattened();
+    let times =
+        buffers.floats::<1>(sampler.input, 1, 0.0).map_err(|cause| cause.to_string())?.into_flattened();
     if times.is_empty() {
         return Err("a channel has no keys".into());
     }

@@ -52,7 +52,9 @@ pub(crate) fn load(path: &str, bytes: &[u8], files: &mut Files) -> Result<ModelA
     let buffers = accessors::Buffers::load(&root, &container, files)?;
     let (mut parts, nodes, used_materials, rigging) = nodes::parts(&root, &container.json, &buffers)?;
     let rig = rigging.map(|rigging| {
-        let warn = |clip: &str, cause: &str| files.warn(path, format!("The clip {clip} of {path} is incomplete: {cause}."));
+        let warn = |clip: &str, cause: &str| {
+            files.warn(path, format!("The clip {clip} of {path} is incomplete: {cause}."))
+        };
         Arc::new(Rig { clips: clips::read(&root, &buffers, &rigging, warn), ..rigging.rig })
     });
     if parts.is_empty() {

@@ -27,7 +27,12 @@ type Contents = (Vec<Part>, Vec<crate::Node>, Vec<MaterialChoice>, Option<Riggin
 
 pub(super) fn parts(root: &Root, json: &Value, buffers: &Buffers) -> Result<Contents, AssetError> {
     let (order, model_from_nodes) = place_nodes(root)?;
-    let tops = order.iter().rev().filter(|(_, parent)| parent.is_none()).map(|&(top, _)| Index::new(top as u32)).collect();
+    let tops = order
+        .iter()
+        .rev()
+        .filter(|(_, parent)| parent.is_none())
+        .map(|&(top, _)| Index::new(top as u32))
+        .collect();
     let mut builder = Builder { model_from_nodes, rigging: Rigging::new(root, &order), ..Builder::default() };
     let tops = match root.scene {
         Some(scene) => entry(root, scene, "scene")?.nodes.clone(),
@@ -83,7 +88,8 @@ fn place_nodes(root: &Root) -> Result<(Order, Vec<Affine3A>), AssetError> {
             return Err(AssetError::Damaged(format!("node {} has two parents", child.value())));
         }
     }
-    let tops: Vec<Index<Node>> = (0..).zip(has_parent).filter(|(_, has)| !has).map(|(n, _)| Index::new(n)).collect();
+    let tops: Vec<Index<Node>> =
+        (0..).zip(has_parent).filter(|(_, has)| !has).map(|(n, _)| Index::new(n)).collect();
     let (mut places, mut order) = (vec![None; root.nodes.len()], Vec::new());
     let mut pending: Vec<_> = tops.iter().map(|&top| (top, None, Affine3A::IDENTITY)).collect();
     while let Some((index, parent, model_from_parent)) = pending.pop() {
@@ -97,7 +103,9 @@ fn place_nodes(root: &Root) -> Result<(Order, Vec<Affine3A>), AssetError> {
             )));
         }
         places[index.value()] = Some(model_from_node);
-        pending.extend(node.children.iter().flatten().map(|&child| (child, Some(index.value()), model_from_node)));
+        pending.extend(
+            node.children.iter().flatten().map(|&child| (child, Some(index.value()), model_from_node)),
+        );
     }
     let places = places.into_iter().collect::<Option<_>>();
     Ok((order, places.ok_or_else(|| AssetError::damaged("a node is its own ancestor"))?))
@@ -186,7 +194,11 @@ impl Builder {
         self.vertices += deform.iter().flat_map(|deform| &deform.targets).map(Vec::len).sum::<usize>();
         AssetError::check_limit(self.vertices, limits::VERTICES, "vertices")?;
         let mut deform = deform.map(Arc::new);
-        let built: Vec<_> = meshes.into_iter().map(Arc::new).map(|mesh| (mesh.clone(), mesh.bounds(), deform.take())).collect();
+        let built: Vec<_> = meshes
+            .into_iter()
+            .map(Arc::new)
+            .map(|mesh| (mesh.clone(), mesh.bounds(), deform.take()))
+            .collect();
         if let Some(key) = key {
             self.shared.insert(key, built.clone());
         }

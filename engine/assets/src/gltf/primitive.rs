@@ -55,7 +55,8 @@ pub(super) fn meshes(
         AssetError::check_limit(mesh.indices.len() * (1 + targets), limits::VERTICES, "vertices")?;
     }
     let kept = if is_flat { mesh.shade_flat() } else { mesh.drop_unused_vertices() };
-    let deform = deform.filter(|_| is_surface && !kept.is_empty()).map(|deform| deform::keep(&deform, &kept, is_flat));
+    let deform =
+        deform.filter(|_| is_surface && !kept.is_empty()).map(|deform| deform::keep(&deform, &kept, is_flat));
     let stand_in = (!is_surface).then(|| marks::solids(&mesh, mode));
     if !is_surface {
         mesh.indices = Vec::new();

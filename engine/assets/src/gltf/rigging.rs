@@ -31,8 +31,12 @@ impl Rigging {
         for &(number, parent) in order {
             let (node, first) = (&root.nodes[number], rig.rest_weights.len());
             let mesh = node.mesh.and_then(|mesh| root.meshes.get(mesh.value()));
-            let counts = mesh.iter().flat_map(|mesh| &mesh.primitives).map(|it| it.targets.as_ref().map_or(0, Vec::len));
-            let given = node.weights.as_ref().or(mesh.and_then(|mesh| mesh.weights.as_ref())).into_iter().flatten();
+            let counts = mesh
+                .iter()
+                .flat_map(|mesh| &mesh.primitives)
+                .map(|it| it.targets.as_ref().map_or(0, Vec::len));
+            let given =
+                node.weights.as_ref().or(mesh.and_then(|mesh| mesh.weights.as_ref())).into_iter().flatten();
             let count = counts.max().unwrap_or(0).min(limits::MORPH_TARGETS);
             rig.rest_weights.extend(given.copied().chain(std::iter::repeat(0.0)).take(count));
             bone_of_node[number] = rig.bones.len();
@@ -59,7 +63,8 @@ impl Rigging {
             Some(skin) => self.joints_of(skin.value(), entry(root, skin, "skin")?, buffers)?,
             None => {
                 // A skinned part that has nothing to deform stays where it was baked.
-                let bone_from_model = is_skinned.then(|| self.rig.rest_pose().model_from_bones[bone].inverse());
+                let bone_from_model =
+                    is_skinned.then(|| self.rig.rest_pose().model_from_bones[bone].inverse());
                 let bone_from_mesh = bone_from_model.filter(|it| it.is_finite()).unwrap_or_default();
                 self.rig.joints.push(Joint { bone, bone_from_mesh, bounds: Aabb::EMPTY });
                 self.rig.joints.len() - 1
@@ -70,7 +75,11 @@ impl Rigging {
             Some(deform) => grow_bounds(joints, deform),
             None => joints[0].bounds = part.mesh_bounds.transformed(&joints[0].bone_from_mesh),
         }
-        self.rig.parts.push(PartRig { first_joint, first_weight: self.rig.bones[bone].weights.start, deform });
+        self.rig.parts.push(PartRig {
+            first_joint,
+            first_weight: self.rig.bones[bone].weights.start,
+            deform,
+        });
         Ok(())
     }
 
@@ -80,7 +89,8 @@ impl Rigging {
         }
         let first = self.rig.joints.len();
         // Seen from each joint's own node, its matrix is the inverse bind matrix.
-        let matrices = deform::joint_matrices(skin, &vec![Affine3A::IDENTITY; self.bone_of_node.len()], buffers)?;
+        let matrices =
+            deform::joint_matrices(skin, &vec![Affine3A::IDENTITY; self.bone_of_node.len()], buffers)?;
         let joint = |(node, bone_from_mesh): (&gltf::json::Index<Node>, _)| Joint {
             bone: self.bone_of_node[node.value()],
             bone_from_mesh,

@@ -72,7 +72,8 @@ impl Writer {
     /// Gives each vertex of a primitive four joints with their weights.
     pub fn skin(&mut self, primitive: &mut Value, influences: &[[(u16, f32); 4]]) {
         let (joints, weights): (Vec<u16>, Vec<f32>) = influences.as_flattened().iter().copied().unzip();
-        primitive["attributes"]["JOINTS_0"] = self.accessor(bytemuck::cast_slice(&joints), UNSIGNED_SHORT, 4).into();
+        primitive["attributes"]["JOINTS_0"] =
+            self.accessor(bytemuck::cast_slice(&joints), UNSIGNED_SHORT, 4).into();
         primitive["attributes"]["WEIGHTS_0"] = self.floats(&weights, 4).into();
     }
 
@@ -82,7 +83,8 @@ impl Writer {
             16 => "MAT4".into(),
             _ => format!("VEC{width}"),
         };
-        let (view, count) = (self.view(bytes), bytes.len() / if component == UNSIGNED_SHORT { 2 } else { 4 } / width);
+        let (view, count) =
+            (self.view(bytes), bytes.len() / if component == UNSIGNED_SHORT { 2 } else { 4 } / width);
         self.push(
             "accessors",
             json!({"bufferView": view, "componentType": component, "count": count, "type": shape}),

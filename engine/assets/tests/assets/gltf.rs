@@ -104,7 +104,11 @@ fn points_and_lines_show_unlit_and_neither_count_nor_collide() {
         let shown = model.parts.iter().find(|part| part.is_stand_in).unwrap();
         assert_eq!(shown.mesh.triangle_count(), triangles, "mode {mode}");
         let facings = shown.mesh.triangles().zip(shown.mesh.indices.chunks(3));
-        assert!(facings.into_iter().all(|([a, b, c], it)| (b - a).cross(c - a).dot(shown.mesh.normals[it[0] as usize]) > 0.0));
+        assert!(
+            facings
+                .into_iter()
+                .all(|([a, b, c], it)| (b - a).cross(c - a).dot(shown.mesh.normals[it[0] as usize]) > 0.0)
+        );
         assert!(model.regions[shown.region].material.unlit);
         assert_eq!((model.triangle_count, model.collision_mesh().1.len()), (0, 0));
         assert_eq!(model.bounds, Aabb { min: Vec3::ZERO, max: Vec3::new(1.0, 1.0, 0.0) });

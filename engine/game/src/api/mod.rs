@@ -1,8 +1,8 @@
 //! The functions that the game gives scripts. One table runs them and describes them to code editors.
 
 mod flat;
-mod navigation;
 mod motion;
+mod navigation;
 mod objects;
 mod physics;
 mod screen;
@@ -38,7 +38,18 @@ const fn function(
 }
 
 pub(crate) static FUNCTIONS: LazyLock<Vec<&Function>> = LazyLock::new(|| {
-    [objects::FUNCTIONS, physics::FUNCTIONS, navigation::FUNCTIONS, systems::FUNCTIONS, flat::FUNCTIONS, screen::FUNCTIONS, motion::FUNCTIONS].into_iter().flatten().collect()
+    [
+        objects::FUNCTIONS,
+        physics::FUNCTIONS,
+        navigation::FUNCTIONS,
+        systems::FUNCTIONS,
+        flat::FUNCTIONS,
+        screen::FUNCTIONS,
+        motion::FUNCTIONS,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 });
 
 pub(crate) fn names() -> Vec<&'static str> {

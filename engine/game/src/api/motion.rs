@@ -15,7 +15,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let (scene, animation) = (&world.level.scene, &world.level.animation);
         let (object, layer) = (given.object(0, scene)?, given.optional(1, Arguments::number)?.unwrap_or(1.0));
         let name = animation.playing(scene, object, (layer as usize).saturating_sub(1)).map(|it| it.name);
-        Ok(name.or_else(|| Some(animation.playhead(scene, object)?.0.to_owned())).map_or(Data::Nil, Data::Text))
+        Ok(name
+            .or_else(|| Some(animation.playhead(scene, object)?.0.to_owned()))
+            .map_or(Data::Nil, Data::Text))
     }),
     function("Object.set_parameter", "(name: string, value: number | boolean) -> ()", set_parameter),
     function("Object.signal", "(name: string) -> ()", |world, given| {
@@ -26,12 +28,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("Object.emit", "() -> ()", |world, given| {
         let (level, before) = (&mut world.level, world.work);
         let object = given.object(0, &level.scene)?;
-        level.scene.get::<Emitter>(object).ok_or_else(|| format!("{} has no Emitter", level.scene.name_path(object)))?;
+        level
+            .scene
+            .get::<Emitter>(object)
+            .ok_or_else(|| format!("{} has no Emitter", level.scene.name_path(object)))?;
         let count = level.particles.count();
         level.particles.fire(&level.scene, &world.library.assets, object);
         // At the budget the count stands still, and the work is that of moving all of them.
         let added = level.particles.count() - count;
-        world.work = before + if level.particles.count() < diorama_particles::BUDGET { added } else { count } as u64;
+        world.work =
+            before + if level.particles.count() < diorama_particles::BUDGET { added } else { count } as u64;
         done(())
     }),
 ];
@@ -49,16 +55,26 @@ fn play(world: &mut World, given: &Arguments) -> Outcome {
 
 fn set_parameter(world: &mut World, given: &Arguments) -> Outcome {
     let (scene, name) = (&mut world.level.scene, given.text(1)?);
-    let (object, value) = (given.object(0, scene)?, given.flag(2).map(f32::from).or_else(|_| given.number(2))?);
+    let (object, value) =
+        (given.object(0, scene)?, given.flag(2).map(f32::from).or_else(|_| given.number(2))?);
     let animator = scene.get::<Animator>(object).filter(|animator| animator.machine.is_some());
-    let mut animator = animator.cloned().ok_or_else(|| format!("{} has no Animator with a machine", scene.name_path(object)))?;
+    let mut animator = animator
+        .cloned()
+        .ok_or_else(|| format!("{} has no Animator with a machine", scene.name_path(object)))?;
     if let Some(path) = animator.machine.as_ref().filter(|_| !animator.parameters.contains_key(name)) {
         let loaded = world.library.assets.get::<Loaded<StateMachine>>(path.as_str());
         let known = &loaded.value.as_ref()?.0.parameters;
         if !known.contains_key(name) {
-            return Err(format!("{} has no parameter \"{name}\"{}", path.as_str(), suggest(name, known.keys().map(String::as_str))));
+            return Err(format!(
+                "{} has no parameter \"{name}\"{}",
+                path.as_str(),
+                suggest(name, known.keys().map(String::as_str))
+            ));
         }
     }
     animator.parameters.insert(name.into(), value);
-    scene.set_component(object, scene.registry().value(animator)).map_err(|error| error.to_string()).and_then(done)
+    scene
+        .set_component(object, scene.registry().value(animator))
+        .map_err(|error| error.to_string())
+        .and_then(done)
 }

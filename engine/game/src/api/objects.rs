@@ -165,7 +165,12 @@ fn spawn(world: &mut World, given: &Arguments) -> Outcome {
     spawn_prefab(world, path, position, parent)
 }
 
-pub(crate) fn spawn_prefab(world: &mut World, path: &str, position: Option<Vec3>, parent: Option<Handle>) -> Outcome {
+pub(crate) fn spawn_prefab(
+    world: &mut World,
+    path: &str,
+    position: Option<Vec3>,
+    parent: Option<Handle>,
+) -> Outcome {
     let prefab = world.library.scene(path)?;
     // As in an instance, the prefab's other top-level objects go under its root.
     let root = prefab.prefab_root();

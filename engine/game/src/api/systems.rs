@@ -40,7 +40,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ))
     }),
     function("input.mouse_movement", "() -> vector", |world, _| Ok(Data::Vector(world.mouse.extend(0.0)))),
-    function("input.mouse_position", "() -> vector", |world, _| Ok(Data::Vector(world.progress.pointer.extend(0.0)))),
+    function("input.mouse_position", "() -> vector", |world, _| {
+        Ok(Data::Vector(world.progress.pointer.extend(0.0)))
+    }),
     function("game.screen_size", "() -> vector", |world, _| Ok(Data::Vector(world.screen().extend(0.0)))),
     function("input.look", "() -> vector", |world, _| {
         let look = world.level.look.unwrap_or_default();

@@ -43,8 +43,16 @@ pub(super) fn read(source: raw::Mesh, influences: &[[(u16, f32); 4]]) -> Result<
     }
     let targets: Vec<_> = source.morph_targets().map(|[moved, _]| moved).collect();
     let movement = |vertex: usize| {
-        let joints = influences.get(vertex).into_iter().flatten().flat_map(|&(joint, weight)| [joint.into(), weight.to_bits()]);
-        joints.chain(targets.iter().filter_map(|it| it.get(vertex)).flat_map(|it| it.to_array().map(f32::to_bits))).collect()
+        let joints = influences
+            .get(vertex)
+            .into_iter()
+            .flatten()
+            .flat_map(|&(joint, weight)| [joint.into(), weight.to_bits()]);
+        joints
+            .chain(
+                targets.iter().filter_map(|it| it.get(vertex)).flat_map(|it| it.to_array().map(f32::to_bits)),
+            )
+            .collect()
     };
     let kept = weld(&mut mesh, movement);
     Ok((mesh, kept))

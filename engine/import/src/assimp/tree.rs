@@ -25,12 +25,16 @@ pub(super) fn write(scene: &raw::Scene, format: &str) -> Result<Writer, String> 
         }));
     }
     let is_animated = scene.animations().next().is_some();
-    let root = scene.root().filter(|_| is_animated || primitives.iter().any(Option::is_some)).ok_or("it holds no mesh")?;
+    let root = scene
+        .root()
+        .filter(|_| is_animated || primitives.iter().any(Option::is_some))
+        .ok_or("it holds no mesh")?;
 
     // The readers of Collada and 3DS put the file's units and axes into the root.
     let model_from_root = if format == "fbx" { model_from_fbx(scene) } else { root.parent_from_node() };
     let mut pending = vec![(root, model_from_root, None, true)];
-    let (mut written, mut by_name, mut target_counts) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+    let (mut written, mut by_name, mut target_counts) =
+        (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
     while let Some((node, parent_from_node, mut parent, is_root)) = pending.pop() {
         if !parent_from_node.is_finite() {
             return Err("the transform of a node is out of range".into());

@@ -2,6 +2,7 @@
 
 mod brushes;
 mod entities;
+mod links;
 mod objects;
 mod read;
 mod textures;
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use diorama_assets::{AssetError, Folder, decode_name, formats, paths, read_file, settings};
 use diorama_project::decode_text;
+pub use links::link;
 pub use objects::{Converted, MapObject, Options, UNITS_PER_METRE, convert};
 pub use read::{Map, parse};
 pub use textures::{Image, textures_in_project};

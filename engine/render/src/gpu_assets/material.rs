@@ -73,7 +73,10 @@ impl Materials {
         let entries = [(ShaderStages::VERTEX, placement)]
             .into_iter()
             .chain(for_fragments.map(|ty| (ShaderStages::FRAGMENT, ty)))
-            .chain([(ShaderStages::VERTEX, buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }))]);
+            .chain([(
+                ShaderStages::VERTEX,
+                buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }),
+            )]);
         Self {
             device: shaders.device.clone(),
             layout: shaders.layout(entries),

@@ -107,7 +107,11 @@ impl GpuModel {
             .materials()
             .enumerate()
             .map(|(index, material)| {
-                materials.upload(material, loaded.shaders.get(index).and_then(Option::as_ref), [&placements, &deforming])
+                materials.upload(
+                    material,
+                    loaded.shaders.get(index).and_then(Option::as_ref),
+                    [&placements, &deforming],
+                )
             })
             .collect();
 

@@ -23,7 +23,9 @@ pub(super) struct PartPosing {
 pub(super) fn pack(rig: &Rig) -> (Vec<PartPosing>, Vec<[f32; 4]>) {
     let (mut rows, mut starts) = (Vec::new(), FxHashMap::default());
     let parts = rig.parts.iter().map(|part| {
-        let start = |deform: &Arc<Deform>| *starts.entry(Arc::as_ptr(deform)).or_insert_with(|| add_rows(deform, &mut rows));
+        let start = |deform: &Arc<Deform>| {
+            *starts.entry(Arc::as_ptr(deform)).or_insert_with(|| add_rows(deform, &mut rows))
+        };
         PartPosing {
             joint_row: part.first_joint as u32 * 3,
             first_weight: (rig.joints.len() * 12 + part.first_weight) as u32,

@@ -283,7 +283,9 @@ impl Mirror {
 
         let world = scene.world(handle);
         let shadows = scene.get::<Shadows>(handle).cloned().unwrap_or_default();
-        let instance = Instance::new(&world, material).receiving_shadows(shadows.receive).posed(self.first_row_of(handle, model));
+        let instance = Instance::new(&world, material)
+            .receiving_shadows(shadows.receive)
+            .posed(self.first_row_of(handle, model));
         if self.instances.set(slot, instance) {
             self.revision += 1;
         }
@@ -292,12 +294,22 @@ impl Mirror {
         let see_through = instance.is_see_through();
         let casts_shadows = shadows.cast && !see_through;
         let layer = self.layers.of(scene, handle);
-        Some(Object { handle, id: scene.id(handle), slot, model, mirrored, see_through, casts_shadows, layer })
+        Some(Object {
+            handle,
+            id: scene.id(handle),
+            slot,
+            model,
+            mirrored,
+            see_through,
+            casts_shadows,
+            layer,
+        })
     }
 
     fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {
         let asset = self.models.get(model).asset();
-        let bounds = self.poses.of(handle, asset).map_or(asset.bounds, |(pose, _)| pose.bounds).transformed(world);
+        let bounds =
+            self.poses.of(handle, asset).map_or(asset.bounds, |(pose, _)| pose.bounds).transformed(world);
         if bounds.is_finite() && !self.hidden.contains(&handle) {
             self.octree.set(handle.index() as u32, bounds);
         } else {

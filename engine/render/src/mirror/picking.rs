@@ -51,7 +51,8 @@ impl Mirror {
     fn hit(&self, object: &Object, ray: &Ray) -> Option<Hit> {
         let posed = self.posed_model(object);
         let model = posed.as_ref().unwrap_or(self.models.get(object.model).asset());
-        let hits = self.poses(object).filter_map(|world_from_model| model.raycast_placed(ray, &world_from_model));
+        let hits =
+            self.poses(object).filter_map(|world_from_model| model.raycast_placed(ray, &world_from_model));
         let hit = hits.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
         Some(Hit {
             handle: object.handle,

@@ -30,13 +30,22 @@ struct Posed {
 impl Poses {
     pub fn new(device: &Device, queue: &Queue) -> Self {
         let buffer = empty_buffer(device, 256, BufferUsages::STORAGE);
-        Self { device: device.clone(), queue: queue.clone(), by_slot: FxHashMap::default(), buffer, uploaded: (0, 0) }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            by_slot: FxHashMap::default(),
+            buffer,
+            uploaded: (0, 0),
+        }
     }
 
     /// With its first row, if it has one that suits this model.
     pub fn of(&self, handle: Handle, model: &ModelAsset) -> Option<(&Pose, u32)> {
         let rig = model.rig.as_ref()?;
-        let posed = self.by_slot.get(&(handle.index() as u32)).filter(|it| it.handle == handle && rig.fits(&it.pose))?;
+        let posed = self
+            .by_slot
+            .get(&(handle.index() as u32))
+            .filter(|it| it.handle == handle && rig.fits(&it.pose))?;
         Some((&posed.pose, posed.first_row))
     }
 }
@@ -45,24 +54,37 @@ impl Mirror {
     /// Every other object goes back to its rest pose. Returns the number of bytes uploaded.
     pub fn set_poses(&mut self, poses: Vec<(Handle, Pose)>) -> usize {
         let (mut before, mut changed) = (std::mem::take(&mut self.poses.by_slot), Vec::new());
-        let (mut next_row, most_rows) = (1, self.poses.device.limits().max_storage_buffer_binding_size / ROW_BYTES);
+        let (mut next_row, most_rows) =
+            (1, self.poses.device.limits().max_storage_buffer_binding_size / ROW_BYTES);
         for (handle, pose) in poses {
             let slot = handle.index() as u32;
             let object = self.object(slot).filter(|object| object.handle == handle);
-            let Some(rig) = object.and_then(|object| self.models.get(object.model).asset().rig.as_ref()) else { continue };
+            let Some(rig) = object.and_then(|object| self.models.get(object.model).asset().rig.as_ref())
+            else {
+                continue;
+            };
             let end = next_row + (rig.joints.len() * 3 + pose.weights.len().div_ceil(4)) as u64;
             if end > most_rows {
                 continue;
             }
             let first_row = std::mem::replace(&mut next_row, end) as u32;
-            let same = before.remove(&slot).filter(|old| (old.handle, old.first_row) == (handle, first_row) && old.pose == pose);
+            let same = before
+                .remove(&slot)
+                .filter(|old| (old.handle, old.first_row) == (handle, first_row) && old.pose == pose);
             changed.extend(same.is_none().then_some(slot));
-            self.poses.by_slot.insert(slot, same.unwrap_or(Posed { handle, pose, first_row, is_uploaded: false }));
+            self.poses
+                .by_slot
+                .insert(slot, same.unwrap_or(Posed { handle, pose, first_row, is_uploaded: false }));
         }
         if next_row * ROW_BYTES > self.poses.buffer.size() {
             let size = next_row.next_power_of_two().min(most_rows) * ROW_BYTES;
             self.poses.buffer = empty_buffer(&self.poses.device, size, BufferUsages::STORAGE);
-            changed = self.poses.by_slot.iter_mut().map(|(&slot, posed)| (posed.is_uploaded = false, slot).1).collect();
+            changed = self
+                .poses
+                .by_slot
+                .iter_mut()
+                .map(|(&slot, posed)| (posed.is_uploaded = false, slot).1)
+                .collect();
         }
         for slot in changed.into_iter().chain(before.into_keys()) {
             let Some(&Object { handle, model, .. }) = self.object(slot) else { continue };

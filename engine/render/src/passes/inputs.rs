@@ -160,6 +160,13 @@ impl Inputs {
             buffers.map(wgpu::Buffer::as_entire_binding).into_iter().chain(frame.shadows.resources());
         let after =
             [&self.atmosphere, &self.interiors, &self.clusters].map(|list| list.buffer.as_entire_binding());
-        bind_group(device, &self.layout, resources.chain(after).chain(frame.surroundings.resources()).chain([self.lights.buffer.as_entire_binding()]))
+        bind_group(
+            device,
+            &self.layout,
+            resources
+                .chain(after)
+                .chain(frame.surroundings.resources())
+                .chain([self.lights.buffer.as_entire_binding()]),
+        )
     }
 }

@@ -127,7 +127,9 @@ pub(super) fn switches_read_by(name: &str, switches: &[Switch]) -> Vec<Switch> {
     let (mut names, mut read, mut next) = (vec![name], Vec::new(), 0);
     while let Some(text) = names.get(next).and_then(|name| file(name)) {
         read.extend(switches.iter().filter(|(switch, _)| text.contains(&format!("def {switch}"))));
-        for import in text.lines().filter_map(|line| line.strip_prefix("#import diorama::")?.split("::").next()) {
+        for import in
+            text.lines().filter_map(|line| line.strip_prefix("#import diorama::")?.split("::").next())
+        {
             names.extend((!names.contains(&import)).then_some(import));
         }
         next += 1;

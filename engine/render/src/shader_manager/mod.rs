@@ -107,9 +107,15 @@ impl State {
     }
 
     fn build(&mut self, device: &Device, recipe: &Recipe) -> RenderPipeline {
-        let vertex = self.module(device, &recipe.vertex.into(), &library::switches_read_by(recipe.vertex, &recipe.switches));
+        let vertex = self.module(
+            device,
+            &recipe.vertex.into(),
+            &library::switches_read_by(recipe.vertex, &recipe.switches),
+        );
         let fragment = recipe.fragment.as_ref().map(|program| match program {
-            Program::Builtin(name) => self.module(device, program, &library::switches_read_by(name, &recipe.switches)),
+            Program::Builtin(name) => {
+                self.module(device, program, &library::switches_read_by(name, &recipe.switches))
+            }
             Program::Custom(_) => self.module(device, program, &recipe.switches),
         });
         let groups: Vec<_> = recipe.groups.iter().map(Some).collect();

@@ -48,7 +48,11 @@ impl Casters {
             let both_sides = features.double_sided || map.view.is_orthographic();
             let culled = (!both_sides).then_some(if draw.mirrored { Face::Front } else { Face::Back });
             if current.replace((features.masked, culled, part.can_be_posed)) != current {
-                pass.set_pipeline(&self.shaders.pipeline(&self.recipe(features.masked, culled).with(&[("POSED", part.can_be_posed)])));
+                pass.set_pipeline(
+                    &self.shaders.pipeline(
+                        &self.recipe(features.masked, culled).with(&[("POSED", part.can_be_posed)]),
+                    ),
+                );
             }
             let indices = part.mesh.indices(draw.level);
             pass.set_bind_group(1, &part.material.bind_group, &[part.placement_offset]);

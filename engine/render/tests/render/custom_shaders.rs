@@ -56,13 +56,24 @@ fn a_saved_shader_reloads_and_a_broken_one_names_its_line_while_the_last_good_on
         ("var changed = surface;", "var changed = surface", "paint.wgsl:8: "),
         ("fn shade", "fn shady", "paint.wgsl: it needs `fn shade(surface: Surface) -> Surface`"),
         ("f32 = 1 from", "f32 = one from", "paint.wgsl:4: this parameter cannot be read"),
-        ("// What it is painted with.", "@group(3) @binding(0) var<uniform> own: f32;", "paint.wgsl:2: @group"),
-        ("diorama::surface::Surface", "diorama::frame::Surface", "paint.wgsl:1: this can import diorama::surface"),
+        (
+            "// What it is painted with.",
+            "@group(3) @binding(0) var<uniform> own: f32;",
+            "paint.wgsl:2: @group",
+        ),
+        (
+            "diorama::surface::Surface",
+            "diorama::frame::Surface",
+            "paint.wgsl:1: this can import diorama::surface",
+        ),
     ] {
         level.write("paint.wgsl", PAINT.replace(old, new));
         assert_near(level.picture()[MIDDLE], [0, 255, 0], 0);
         let notices = level.notices();
-        assert!(notices.len() == 1 && notices[0].starts_with(message) && !notices[0].contains("naga_oil"), "{notices:?}");
+        assert!(
+            notices.len() == 1 && notices[0].starts_with(message) && !notices[0].contains("naga_oil"),
+            "{notices:?}"
+        );
     }
     level.write("paint.wgsl", format!("\u{feff}{}", PAINT.replace('\n', "\r\n")));
     assert_near(level.picture()[MIDDLE], [255, 0, 0], 0);
@@ -73,11 +84,16 @@ fn an_import_reloads_its_users_and_a_missing_or_circular_one_is_named() {
     let text = format!("#import \"my colors.wgsl\"::sea\n{}", PAINT.replace("parameters.paint.rgb", "sea()"));
     let (mut level, _) = shaded("paint.wgsl", &text);
     assert_near(level.picture()[MIDDLE], [255; 3], 0);
-    assert!(level.notices()[0].starts_with("paint.wgsl:1: cannot import my colors.wgsl: the file is missing"));
+    assert!(
+        level.notices()[0].starts_with("paint.wgsl:1: cannot import my colors.wgsl: the file is missing")
+    );
     level.write("my colors.wgsl", "fn sea() -> vec3f { return vec3f(0.0, 0.0, 1.0); }");
     assert_near(level.picture()[MIDDLE], [0, 0, 255], 0);
     for (text, message) in [
-        ("\n#import \"paint.wgsl\"::shade", "my colors.wgsl:2: cannot import paint.wgsl: the imports go in a circle, paint.wgsl → my colors.wgsl → paint.wgsl."),
+        (
+            "\n#import \"paint.wgsl\"::shade",
+            "my colors.wgsl:2: cannot import paint.wgsl: the imports go in a circle, paint.wgsl → my colors.wgsl → paint.wgsl.",
+        ),
         ("\n\nfn sea() -> vec3f { return land; }", "my colors.wgsl:3: "),
     ] {
         level.write("my colors.wgsl", text);
@@ -107,7 +123,8 @@ fn each_variant_is_compiled_once_and_shared_by_objects_and_sibling_renderers() {
     level.frame();
     let compiled = level.renderer.pipelines_built();
     for share in [0.2, 0.4] {
-        let material = json!({"source": "unlit.material.json", "shader": "paint.wgsl", "parameters": {"share": share}});
+        let material =
+            json!({"source": "unlit.material.json", "shader": "paint.wgsl", "parameters": {"share": share}});
         level.add(json!({"Model": {"source": "builtin:cone"}, "Material": material}));
     }
     level.renderer = level.renderer.sibling();
@@ -119,6 +136,9 @@ fn each_variant_is_compiled_once_and_shared_by_objects_and_sibling_renderers() {
 fn every_built_in_effect_describes_its_parameters() {
     for source in BUILTIN_EFFECTS {
         let shader = ShaderRole::Effect.check(&Level::new().assets, source).unwrap();
-        assert!(!shader.file.parameters.is_empty() && shader.file.parameters.iter().all(|it| it.doc.ends_with('.')));
+        assert!(
+            !shader.file.parameters.is_empty()
+                && shader.file.parameters.iter().all(|it| it.doc.ends_with('.'))
+        );
     }
 }

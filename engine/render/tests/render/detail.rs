@@ -11,7 +11,8 @@ const SIDE: u32 = 60;
 fn with_ball() -> Level {
     let mut level = Level::new();
     let point = |index: u32| {
-        let [around, down] = [index % SIDE * 2, index / SIDE].map(|it| it as f32 * std::f32::consts::PI / SIDE as f32);
+        let [around, down] =
+            [index % SIDE * 2, index / SIDE].map(|it| it as f32 * std::f32::consts::PI / SIDE as f32);
         Vec3::new(down.sin() * around.cos(), down.cos(), down.sin() * around.sin())
     };
     let normals: Vec<Vec3> = (0..SIDE * (SIDE + 1)).map(point).collect();
@@ -51,7 +52,10 @@ fn a_model_has_fewer_triangles_as_it_gets_smaller_on_the_screen_and_keeps_its_ou
     level.renderer.set_quality(Quality::High);
     level.view = View::look_at(Vec3::Z * 4.0, Vec3::ZERO);
     let coarse = level.picture();
-    level.write("ball.glb.import.json", json!({"format": "diorama-import", "version": 1, "levels_of_detail": false}));
+    level.write(
+        "ball.glb.import.json",
+        json!({"format": "diorama-import", "version": 1, "levels_of_detail": false}),
+    );
     let full = level.picture();
     assert_eq!(from(&mut level, 60.0), 7200);
     // Its outline is 350 pixels long.

@@ -33,9 +33,14 @@ fn an_effect_that_changes_nothing_leaves_lit_unlit_and_sky_as_they_are() {
     let mut level = Level::new();
     level.target = Target::new(&GPU.device, SIDE, SIDE, 1);
     level.add_block([255, 250, 20], [0.7, 0.7, 0.0], [0.4; 3]);
-    let owner = level.add(json!({"Model": {"source": "builtin:sphere"}, "Light": {"kind": "directional", "intensity": 4}}));
+    let owner = level.add(
+        json!({"Model": {"source": "builtin:sphere"}, "Light": {"kind": "directional", "intensity": 4}}),
+    );
     let plain = level.picture();
-    assert!(difference(&with_effects(&mut level, owner, &[("builtin:pixelation", json!({"size": 1}))]), &plain) <= 1);
+    assert!(
+        difference(&with_effects(&mut level, owner, &[("builtin:pixelation", json!({"size": 1}))]), &plain)
+            <= 1
+    );
     let blocky = with_effects(&mut level, owner, &[("builtin:pixelation", json!({"size": 8}))]);
     assert!(difference(&blocky, &plain) > 50);
     assert!(blocky.enumerate_pixels().all(|(x, y, pixel)| *pixel == blocky[(x / 8 * 8, y / 8 * 8)]));
@@ -44,7 +49,8 @@ fn an_effect_that_changes_nothing_leaves_lit_unlit_and_sky_as_they_are() {
 #[test]
 fn bloom_spreads_only_light_that_is_above_its_threshold_and_more_of_what_is_brighter() {
     let (mut level, owner) = wall([0; 3]);
-    let lamp = level.add(json!({"Model": {}, "Transform": {"position": [0, 0, 1], "scale": [0.25, 0.25, 0.25]}}));
+    let lamp =
+        level.add(json!({"Model": {}, "Transform": {"position": [0, 0, 1], "scale": [0.25, 0.25, 0.25]}}));
     let [dim, bright, brighter] = [0.9, 5.0, 20.0].map(|strength| {
         let material = json!({"base_color": [0, 0, 0], "roughness": 1, "emissive": [1, 0, 0], "emissive_strength": strength});
         level.set(lamp, json!({"Material": material}));
@@ -73,12 +79,16 @@ fn ambient_occlusion_darkens_a_crease_and_not_open_ground_unless_quality_is_low(
 fn grading_and_a_vignette_give_the_values_that_their_parameters_say() {
     let (mut level, owner) = wall([137, 137, 0]);
     let grading = |brightness: f32, saturation: f32| {
-        [("builtin:color-grading", json!({"contrast": 1, "brightness": brightness, "saturation": saturation}))]
+        [(
+            "builtin:color-grading",
+            json!({"contrast": 1, "brightness": brightness, "saturation": saturation}),
+        )]
     };
     // 137 is a quarter of white's light, and 188 a half.
     assert_near(with_effects(&mut level, owner, &grading(1.0, 1.0))[MIDDLE], [188, 188, 0], 1);
     assert_near(with_effects(&mut level, owner, &grading(0.0, 0.0))[MIDDLE], [132; 3], 1);
-    let picture = with_effects(&mut level, owner, &[("builtin:vignette", json!({"strength": 1, "color": [0, 0, 1]}))]);
+    let picture =
+        with_effects(&mut level, owner, &[("builtin:vignette", json!({"strength": 1, "color": [0, 0, 1]}))]);
     assert_near(picture[MIDDLE], [137, 137, 0], 0);
     assert_near(picture[(0, 0)], [0, 0, 255], 4);
 }
@@ -98,7 +108,10 @@ fn dithering_keeps_the_mean_with_only_the_palettes_colours() {
 #[test]
 fn effects_on_the_gpu_and_the_cpu_mix_in_the_order_of_the_list() {
     let (mut level, owner) = wall([10, 100, 200]);
-    level.write("turn.wgsl", "#import diorama::effect::picture\nfn apply(uv: vec2f) -> vec3f { return picture(uv).gbr; }");
+    level.write(
+        "turn.wgsl",
+        "#import diorama::effect::picture\nfn apply(uv: vec2f) -> vec3f { return picture(uv).gbr; }",
+    );
     let redden = |image: &mut RgbaImage, parameters: &diorama_scene::json::Object| {
         image.pixels_mut().for_each(|pixel| pixel[0] += parameters["by"].as_u64().unwrap() as u8);
     };
@@ -133,7 +146,12 @@ fn a_cameras_own_effects_replace_the_scenes_and_the_editors_lines_escape_both() 
     level.set(camera, tint([0, 1, 0]));
     assert_near(level.game_picture()[MIDDLE], [0, 255, 0], 0);
 
-    let lines = [Line { from: Vec3::new(-1.0, 0.0, 1.0), to: Vec3::new(1.0, 0.0, 1.0), width_px: 6.0, ..Line::default() }];
+    let lines = [Line {
+        from: Vec3::new(-1.0, 0.0, 1.0),
+        to: Vec3::new(1.0, 0.0, 1.0),
+        width_px: 6.0,
+        ..Line::default()
+    }];
     let picture = level.picture_with(&Overlays { lines: &lines, ..Overlays::default() });
     assert_near(picture[MIDDLE], [255; 3], 0);
     assert_near(picture[(5, 5)], [255, 0, 0], 0);

@@ -7,7 +7,8 @@ fn a_lost_device_is_noticed_without_a_panic_and_a_new_one_draws_the_same() {
     let mut level = Level::new();
     level.add(cube_at([0.0; 3]));
     let draw_on = |gpu: &Gpu| {
-        let (mut renderer, target) = (Renderer::new(&gpu.device, &gpu.queue), Target::new(&gpu.device, SIDE, SIDE, 4));
+        let (mut renderer, target) =
+            (Renderer::new(&gpu.device, &gpu.queue), Target::new(&gpu.device, SIDE, SIDE, 4));
         renderer.sync(&level.scene, &level.assets);
         renderer.render(&target, &level.view, &Overlays::default());
         target.read_pixels(&gpu.device, &gpu.queue).ok()
@@ -28,7 +29,8 @@ fn a_lost_device_is_noticed_without_a_panic_and_a_new_one_draws_the_same() {
 fn a_target_of_no_size_still_draws() {
     let mut level = Level::new();
     level.target = Target::new(&GPU.device, 0, 0, 4);
-    let list = serde_json::json!({"a": {"source": "builtin:bloom"}, "b": {"source": "builtin:ambient-occlusion"}});
+    let list =
+        serde_json::json!({"a": {"source": "builtin:bloom"}, "b": {"source": "builtin:ambient-occlusion"}});
     level.add(serde_json::json!({"Camera": {"aspect": 9}, "Effects": {"list": list}}));
     assert_eq!(level.game_picture().dimensions(), (1, 1));
 }

@@ -13,7 +13,8 @@ use tempfile::TempDir;
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap_or_else(|error| panic!("{error}")));
 
 /// Every level's renderer shares its pipelines, which take most of a test's time to compile.
-static FIRST: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new(&GPU.device, &GPU.queue)));
+static FIRST: LazyLock<Mutex<Renderer>> =
+    LazyLock::new(|| Mutex::new(Renderer::new(&GPU.device, &GPU.queue)));
 
 /// The side of every test picture.
 pub const SIDE: u32 = 64;
@@ -163,8 +164,11 @@ impl Level {
     /// A box of one unlit colour.
     pub fn add_block(&mut self, color: [u8; 3], position: [f32; 3], scale: [f32; 3]) -> Handle {
         self.write("unlit.material.json", json!({"format": "diorama-material", "version": 1, "unlit": true}));
-        let material = json!({"source": "unlit.material.json", "base_color": color.map(|it| f32::from(it) / 255.0)});
-        self.add(json!({"Model": {}, "Material": material, "Transform": {"position": position, "scale": scale}}))
+        let material =
+            json!({"source": "unlit.material.json", "base_color": color.map(|it| f32::from(it) / 255.0)});
+        self.add(
+            json!({"Model": {}, "Material": material, "Transform": {"position": position, "scale": scale}}),
+        )
     }
 
     fn with(&self, body: Body, components: Value) -> Body {

@@ -15,6 +15,7 @@ mod lights;
 mod materials;
 mod overlays;
 mod picking;
+mod posing;
 mod probes;
 mod reference;
 mod regions;

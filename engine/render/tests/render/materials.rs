@@ -152,7 +152,8 @@ fn a_model_with_no_mesh_draws_nothing_and_a_broken_one_draws_a_placeholder() {
 
 #[test]
 fn an_objects_tiling_and_offset_move_its_maps() {
-    let (mut level, colors) = (Level::new(), [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [9, 9, 9, 255]]);
+    let (mut level, colors) =
+        (Level::new(), [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [9, 9, 9, 255]]);
     let material = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "extensions": {"KHR_materials_unlit": {}}});
     level.write_square("strip.gltf", material, &[strip(&colors)]);
     let square = level.add(json!({"Model": {"source": "strip.gltf"}}));

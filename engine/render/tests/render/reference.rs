@@ -41,7 +41,8 @@ fn shelf() -> Level {
     let names = "aluminium brass ceramic chrome concrete copper glass gold iron lamp plastic rubber silver water wood";
     for (index, name) in names.split(' ').enumerate() {
         let position = [(index % 5) as f32 * 1.1 - 2.2, 0.4, (index / 5) as f32 * 1.1 - 1.1];
-        let (model, material) = (json!({"source": "builtin:sphere"}), json!({"source": format!("builtin:{name}")}));
+        let (model, material) =
+            (json!({"source": "builtin:sphere"}), json!({"source": format!("builtin:{name}")}));
         level.add(json!({"Model": model, "Material": material, "Transform": {"position": position, "scale": [0.8, 0.8, 0.8]}}));
     }
     level
@@ -66,7 +67,8 @@ fn the_presets_at_dusk_with_effects() {
     level.write_image("dusk.hdr", Rgb32FImage::from_fn(128, 64, pixel));
     level.add(json!({"Environment": {"sky": "image", "sky_image": "dusk.hdr"}, "Light": {"intensity": 0}}));
     let names = ["ambient-occlusion", "bloom", "color-grading", "vignette"];
-    let list: serde_json::Value = names.iter().map(|name| (*name, json!({"source": format!("builtin:{name}")}))).collect();
+    let list: serde_json::Value =
+        names.iter().map(|name| (*name, json!({"source": format!("builtin:{name}")}))).collect();
     let effects = level.add(json!({"Effects": {"list": list}}));
     assert_matches("dusk", &level.picture());
     for name in names {

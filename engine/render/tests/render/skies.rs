@@ -88,7 +88,10 @@ fn a_white_furnace_of_an_image_gains_no_energy() {
 fn light_above_white_in_an_hdr_sky_lights_a_surface_by_the_cosine_law() {
     // A cap of 30° sends a surface that faces it sin² 30° of its brightness: a quarter of 8, at an exposure of 1/4.
     let mut level = with_sky(json!({"sky": "image", "sky_image": "sky.hdr", "exposure": -2}));
-    level.write_image("sky.hdr", Rgb32FImage::from_fn(192, 96, |_, y| Rgb([if y < 16 { 8.0 } else { 0.0 }; 3])));
+    level.write_image(
+        "sky.hdr",
+        Rgb32FImage::from_fn(192, 96, |_, y| Rgb([if y < 16 { 8.0 } else { 0.0 }; 3])),
+    );
     level.add(json!({"Model": {}, "Material": {"base_color": [1, 1, 1], "roughness": 1}}));
     for (eye, shown) in [(Vec3::Y, 188), (Vec3::NEG_Y, 0)] {
         level.view = View::look_at(eye * 3.0, Vec3::ZERO);

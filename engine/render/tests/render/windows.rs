@@ -31,7 +31,9 @@ fn a_split_screen_has_a_minimap_on_top_whatever_its_priority() {
     level.add(camera_at(200.0, json!({"viewport": [0.5, 0, 0.5, 1]})));
     level.add(camera_at(100.0, json!({"viewport": [0.5, 0, 0.5, 1], "priority": 1})));
     let picture = level.game_picture();
-    for (pixel, color) in [((31, 16), RED), ((32, 16), GREEN), ((24, 15), BLUE), ((39, 0), BLUE), ((40, 0), GREEN)] {
+    for (pixel, color) in
+        [((31, 16), RED), ((32, 16), GREEN), ((24, 15), BLUE), ((39, 0), BLUE), ((40, 0), GREEN)]
+    {
         assert_near(picture[pixel], color, 0);
     }
 }
@@ -43,12 +45,22 @@ fn a_fixed_aspect_has_bars_and_a_clip_cuts_without_moving() {
     let lens = |clip: [f32; 4]| json!({"projection": "orthographic", "height": 1, "aspect": 2, "clip": clip});
     let camera = level.add(camera_at(0.0, lens([0.0, 0.0, 1.0, 1.0])));
     let whole = level.game_picture();
-    for (pixel, color) in [((5, 15), [0; 3]), ((5, 16), RED), ((5, 47), RED), ((5, 48), [0; 3]), ((47, 30), BLUE), ((48, 30), RED)] {
+    for (pixel, color) in [
+        ((5, 15), [0; 3]),
+        ((5, 16), RED),
+        ((5, 47), RED),
+        ((5, 48), [0; 3]),
+        ((47, 30), BLUE),
+        ((48, 30), RED),
+    ] {
         assert_near(whole[pixel], color, 0);
     }
     level.set(camera, camera_at(0.0, lens([0.625, 0.0, 0.375, 1.0])));
     let cut = level.game_picture();
-    assert!(cut.enumerate_pixels().all(|(x, y, pixel)| pixel.0 == if x < 40 { [0, 0, 0, 255] } else { whole[(x, y)].0 }));
+    assert!(
+        cut.enumerate_pixels()
+            .all(|(x, y, pixel)| pixel.0 == if x < 40 { [0, 0, 0, 255] } else { whole[(x, y)].0 })
+    );
 }
 
 #[test]
@@ -66,7 +78,8 @@ fn a_point_shows_where_it_is_projected_and_the_ray_there_meets_it() {
         let picture = level.game_picture();
         let green = picture.enumerate_pixels().filter(|(.., pixel)| pixel[1] > 200);
         let green: Vec<Vec2> = green.map(|(x, y, _)| UVec2::new(x, y).as_vec2() + 0.5).collect();
-        let (middle, shots) = (green.iter().sum::<Vec2>() / green.len() as f32, Shot::all(&level.scene, window));
+        let (middle, shots) =
+            (green.iter().sum::<Vec2>() / green.len() as f32, Shot::all(&level.scene, window));
         let shot = Shot::at(&shots, middle).unwrap();
         let projected = shot.project(point).unwrap();
         assert!(projected.distance(middle) < 0.75, "{projected} {middle}");
@@ -83,7 +96,9 @@ fn a_camera_shows_only_its_layers() {
         level.set(block, json!({"RenderLayer": {"name": name}}));
     }
     let camera = level.add(json!({}));
-    for (lens, color) in [(json!({}), BLUE), (json!({"ignores": ["hands"]}), GREEN), (json!({"layers": ["default"]}), RED)] {
+    for (lens, color) in
+        [(json!({}), BLUE), (json!({"ignores": ["hands"]}), GREEN), (json!({"layers": ["default"]}), RED)]
+    {
         level.set(camera, camera_at(0.0, lens));
         assert_near(level.game_picture()[MIDDLE], color, 0);
     }
@@ -97,7 +112,11 @@ fn depth_holds_from_a_centimetre_to_ten_kilometres() {
             let mut level = Level::new();
             level.view = View { near: 0.01, far: 10_000.0, ..View::look_at(Vec3::ZERO, Vec3::NEG_Z) };
             for (color, gap) in colors.into_iter().zip(gaps) {
-                level.add_block(color, [0.0, 0.0, -distance * gap], [distance * 3.0, distance * 3.0, distance * 1e-6]);
+                level.add_block(
+                    color,
+                    [0.0, 0.0, -distance * gap],
+                    [distance * 3.0, distance * 3.0, distance * 1e-6],
+                );
             }
             level.picture().pixels().for_each(|&pixel| assert_near(pixel, RED, 0));
         }
@@ -112,7 +131,9 @@ fn a_scene_on_top_lets_the_one_below_show_unless_it_has_an_environment() {
     let camera = above.add(camera_at(0.0, json!({})));
     let sky = json!({"Environment": {"sky": "plain", "sky_color": [0, 0, 1]}});
     let effects = json!({"Effects": {"list": {"a": {"source": "builtin:bloom"}}}});
-    for (more, corner) in [(json!({}), RED), (camera_at(0.0, json!({"aspect": 2})), RED), (effects, RED), (sky, [0; 3])] {
+    for (more, corner) in
+        [(json!({}), RED), (camera_at(0.0, json!({"aspect": 2})), RED), (effects, RED), (sky, [0; 3])]
+    {
         above.set(camera, more);
         below.renderer.sync_game(0, 1, &below.scene, &below.assets, UVec2::splat(SIDE));
         below.renderer.sync_game(1, 1, &above.scene, &above.assets, UVec2::splat(SIDE));

@@ -41,8 +41,8 @@ pub struct Imported {
 
 impl Import {
     pub fn job(self, workspace: &Workspace) -> Job<Imported> {
-        let all =
-            ImportAll { sources: vec![self.source], into: self.into }.job(workspace, workspace.progress.clone());
+        let all = ImportAll { sources: vec![self.source], into: self.into }
+            .job(workspace, workspace.progress.clone());
         Box::new(move || {
             let (ImportedAll { mut imported, failures }, events) = all()?;
             let mut only = imported.pop().ok_or_else(|| refuse(failures.join(" ")))?;

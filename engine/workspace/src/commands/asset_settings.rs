@@ -94,9 +94,8 @@ impl Command<Workspace> for Info {
                 let image = image.map_err(|cause| FileError::new(&path, cause))?;
                 json!({"width": image.width(), "height": image.height()})
             }
-            _ if path.ends_with(SHEET_SUFFIX) => {
-                workspace.with_atlas(&path, |atlas| json!({"frames": atlas.ids().count(), "grid": atlas.grid}))?
-            }
+            _ if path.ends_with(SHEET_SUFFIX) => workspace
+                .with_atlas(&path, |atlas| json!({"frames": atlas.ids().count(), "grid": atlas.grid}))?,
             _ => json!({}),
         };
         json::apply_patch(&mut info, &more);
@@ -125,7 +124,9 @@ impl Command<Workspace> for Set {
         workspace.refuse_during_play("change an asset")?;
         let asset = existing_file(workspace, &self.path)?;
         let Some(Described { shape, .. }) = describe(&workspace.assets, &asset)? else {
-            return Err(refuse(format!("{asset} has no settings: only models, images, sheets, materials, clips, state machines and particle profiles do")));
+            return Err(refuse(format!(
+                "{asset} has no settings: only models, images, sheets, materials, clips, state machines and particle profiles do"
+            )));
         };
         let mut patch = Value::from(self.values);
         shape.check(&shape.name, &patch)?;

@@ -51,9 +51,16 @@ pub(super) fn asset_path(workspace: &Workspace, path: &str) -> Result<String> {
     if !path.starts_with("builtin:") {
         return Ok(workspace.project.relative(path)?);
     }
-    let all = || BUILTIN_MODELS.into_iter().chain(BUILTIN_EFFECTS).chain(material_presets().keys().chain(particle_presets().keys()).map(String::as_str));
+    let all = || {
+        BUILTIN_MODELS
+            .into_iter()
+            .chain(BUILTIN_EFFECTS)
+            .chain(material_presets().keys().chain(particle_presets().keys()).map(String::as_str))
+    };
     let known = all().find(|known| *known == path).map(str::to_owned);
-    known.ok_or_else(|| refuse(format!("there is no shape, preset or effect \"{path}\"{}", suggest(path, all()))))
+    known.ok_or_else(|| {
+        refuse(format!("there is no shape, preset or effect \"{path}\"{}", suggest(path, all())))
+    })
 }
 
 /// Patches one component, once `check` has accepted whether the object has it.

@@ -65,7 +65,8 @@ impl Command<Workspace> for SetSky {
         let values = if own.width != own.height {
             json!({ "sky": "image", "sky_image": path })
         } else {
-            let unnamed = "it is square, but its name does not say which face it is: set sky_faces one by one";
+            let unnamed =
+                "it is square, but its name does not say which face it is: set sky_faces one by one";
             let faces = faces_like(&path, exists).ok_or_else(|| FileError::new(&path, unnamed))?;
             let missing: Vec<&str> = faces.iter().map(String::as_str).filter(|face| !exists(face)).collect();
             if !missing.is_empty() {
@@ -117,16 +118,26 @@ impl Command<Workspace> for AddEffect {
             let object = owner::<Effects>(transaction, self.object.as_ref(), is_for_all)?;
             let (scene, stem) = (transaction.scene(), display_name(&source));
             let list = scene.get::<Effects>(object).map(|it| it.list.clone()).unwrap_or_default();
-            let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+            let mut names =
+                [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
             let name = names.find(|name| !list.contains_key(name)).unwrap_or_default();
             let orders = list.values().map(|effect| effect.order);
             let order = match source.as_str() {
-                "builtin:ambient-occlusion" | "builtin:bloom" => orders.reduce(f32::min).map_or(0.0, |it| it - 1.0),
+                "builtin:ambient-occlusion" | "builtin:bloom" => {
+                    orders.reduce(f32::min).map_or(0.0, |it| it - 1.0)
+                }
                 _ => orders.reduce(f32::max).map_or(0.0, |it| it + 1.0),
             };
-            let (id, effect) = (scene.id(object), json!({ "source": source, "order": order, "parameters": self.parameters }));
+            let (id, effect) = (
+                scene.id(object),
+                json!({ "source": source, "order": order, "parameters": self.parameters }),
+            );
             transaction.label(format!("Add the effect {stem}"));
-            tree_edits::patch(transaction, object, &patch_of("Effects", json!({ "list": { &name: effect } })))?;
+            tree_edits::patch(
+                transaction,
+                object,
+                &patch_of("Effects", json!({ "list": { &name: effect } })),
+            )?;
             Ok(AddedEffect { id, name })
         })
     }
@@ -170,7 +181,8 @@ impl Command<Workspace> for MoveEffect {
                 None => names.enumerate().map(|(order, name)| (name, json!({ "order": order }))).collect(),
             };
             transaction.label(format!("Move the effect {}", self.name));
-            tree_edits::patch(transaction, object, &patch_of("Effects", json!({ "list": list }))).map(|()| Done {})
+            tree_edits::patch(transaction, object, &patch_of("Effects", json!({ "list": list })))
+                .map(|()| Done {})
         })
     }
 }
@@ -201,7 +213,9 @@ impl Command<Workspace> for NewShader {
 
     fn run(self, workspace: &mut Workspace) -> Result<Created> {
         if !self.path.ends_with(SHADER_SUFFIX) {
-            return Err(refuse(format!("a shader's path ends in {SHADER_SUFFIX}, as in assets/glow{SHADER_SUFFIX}")));
+            return Err(refuse(format!(
+                "a shader's path ends in {SHADER_SUFFIX}, as in assets/glow{SHADER_SUFFIX}"
+            )));
         }
         let template = match self.kind.unwrap_or_default() {
             ShaderKind::Surface => include_str!("../../../../assets/templates/surface.wgsl"),

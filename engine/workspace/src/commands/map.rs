@@ -90,6 +90,7 @@ impl Command<Workspace> for Place {
             transaction.label(format!("Place {}", display_name(&path)));
             let parent = find_optional(transaction.scene(), &self.parent)?;
             let ids: Vec<_> = objects.iter().map(|_| transaction.new_id()).collect();
+            quake::link(&mut objects, &ids);
             let orders =
                 OrderKey::spread(None, None, ids.len()).ok_or_else(|| refuse("it has too many objects"))?;
             let (mut records, entity) = (Vec::new(), registry.id_of::<Entity>());

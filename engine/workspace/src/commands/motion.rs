@@ -1,7 +1,9 @@
 //! State machines, particle profiles and links.
 
 use diorama_assets::data::{Data, DataFile, ParticleProfile, State, StateMachine};
-use diorama_components::{Animator, AudioSource, Collider, Emitter, Link, LinkAction, LinkEvent, Links, Timeline};
+use diorama_components::{
+    Animator, AudioSource, Collider, Emitter, Link, LinkAction, LinkEvent, Links, Timeline,
+};
 use diorama_scene::{Handle, Scene, json};
 use serde_json::{Value, json};
 
@@ -45,8 +47,10 @@ impl Command<Workspace> for NewStates {
         if let Some(name) = self.like {
             let scene = workspace.scene()?;
             let object = name.find(scene)?;
-            let (mut clips, own) = (diorama_animation::clip_names(scene, &assets, object), scene.get::<Animator>(object));
-            let first = own.map(|it| it.clip.clone()).filter(|it| clips.contains(it)).or(clips.first().cloned());
+            let (mut clips, own) =
+                (diorama_animation::clip_names(scene, &assets, object), scene.get::<Animator>(object));
+            let first =
+                own.map(|it| it.clip.clone()).filter(|it| clips.contains(it)).or(clips.first().cloned());
             if clips.len() > MOST_FIRST_STATES {
                 clips = first.iter().cloned().collect();
             }
@@ -78,7 +82,8 @@ impl Command<Workspace> for NewParticles {
     fn run(self, workspace: &mut Workspace) -> Result<Created> {
         let original = self.like.map(|path| asset_path(workspace, &path)).transpose()?;
         let original = original.map(|path| workspace.assets.get::<Data<ParticleProfile>>(&path));
-        let profile = original.map(|it| it.value.as_ref().map(|data| data.0.clone()).map_err(refuse)).transpose()?;
+        let profile =
+            original.map(|it| it.value.as_ref().map(|data| data.0.clone()).map_err(refuse)).transpose()?;
         create(workspace, &self.path, &profile.unwrap_or_default())
     }
 }
@@ -114,20 +119,29 @@ impl Command<Workspace> for CreateLink {
             let (from, to) = (self.from.find(scene)?, self.to.find(scene)?);
             let mut link = json::to_value(&guess(scene, from, to));
             json::apply_patch(&mut link, &given["list"]["link"].take());
-            link.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| *value != Value::Null));
+            link.as_object_mut()
+                .into_iter()
+                .for_each(|fields| fields.retain(|_, value| *value != Value::Null));
             let stem = scene.name(to).to_lowercase();
             let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-            let name = names.find(|name| scene.get::<Links>(from).is_none_or(|it| !it.list.contains_key(name))).unwrap_or_default();
+            let name = names
+                .find(|name| scene.get::<Links>(from).is_none_or(|it| !it.list.contains_key(name)))
+                .unwrap_or_default();
             let id = scene.id(from);
             transaction.label(format!("Link {} to {}", scene.name(from), scene.name(to)));
-            tree_edits::patch(transaction, from, &json::Object::from_iter([("Links".into(), json!({"list": {&name: link}}))]))?;
+            tree_edits::patch(
+                transaction,
+                from,
+                &json::Object::from_iter([("Links".into(), json!({"list": {&name: link}}))]),
+            )?;
             Ok(Linked { id, name })
         })
     }
 }
 
 fn guess(scene: &Scene, from: Handle, to: Handle) -> Link {
-    let has_clips = |object| scene.get::<Timeline>(object).is_some() || scene.get::<Animator>(object).is_some();
+    let has_clips =
+        |object| scene.get::<Timeline>(object).is_some() || scene.get::<Animator>(object).is_some();
     let on = match scene.get::<Collider>(from) {
         Some(collider) if collider.trigger => LinkEvent::TriggerEnter,
         _ if has_clips(from) => LinkEvent::ClipEnd,
@@ -142,5 +156,10 @@ fn guess(scene: &Scene, from: Handle, to: Handle) -> Link {
         _ if scene.get::<Links>(to).is_some() => LinkAction::Signal,
         _ => LinkAction::Deactivate,
     };
-    Link { on, action, target: (to != from).then(|| diorama_scene::ObjectRef(scene.id(to))), ..Link::default() }
+    Link {
+        on,
+        action,
+        target: (to != from).then(|| diorama_scene::ObjectRef(scene.id(to))),
+        ..Link::default()
+    }
 }

@@ -54,19 +54,21 @@ impl Command<Workspace> for Render {
             }
             (None, None) => None,
         };
-        let studio = workspace.studio.take().map_or_else(|| Gpu::headless().map(Studio::new), Ok).map_err(refuse)?;
-        let picture = studio.picture([width, height], workspace.project.settings.window.quality, |renderer, target| {
-            if let Some(view) = view {
-                renderer.sync(&scene, &assets);
-                workspace.game().inspect(|game| game.show_motion_to(renderer));
-                return renderer.render(target, &view, &Overlays::default());
-            }
-            match workspace.game() {
-                Some(game) => game.show_still_to(renderer, [width, height]),
-                None => _ = renderer.sync_game(0, 0, &scene, &assets, [width, height].into()),
-            }
-            renderer.render_game(target);
-        });
+        let studio =
+            workspace.studio.take().map_or_else(|| Gpu::headless().map(Studio::new), Ok).map_err(refuse)?;
+        let picture =
+            studio.picture([width, height], workspace.project.settings.window.quality, |renderer, target| {
+                if let Some(view) = view {
+                    renderer.sync(&scene, &assets);
+                    workspace.game().inspect(|game| game.show_motion_to(renderer));
+                    return renderer.render(target, &view, &Overlays::default());
+                }
+                match workspace.game() {
+                    Some(game) => game.show_still_to(renderer, [width, height]),
+                    None => _ = renderer.sync_game(0, 0, &scene, &assets, [width, height].into()),
+                }
+                renderer.render_game(target);
+            });
         // After a failure, the next picture starts with a new device.
         workspace.studio = picture.is_ok().then_some(studio);
         write_atomically(&self.out, &picture.and_then(|picture| encode_png(&picture)).map_err(refuse)?)?;

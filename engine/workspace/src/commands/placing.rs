@@ -133,7 +133,12 @@ impl Command<Workspace> for Apply {
             for object in objects {
                 let (scene, name) = (transaction.scene(), transaction.scene().name(object));
                 if scene.get::<diorama_components::Brush>(object).is_some() {
-                    super::brush_faces::paint(transaction, object, self.region.as_slice(), Some(path.as_str().into()))?;
+                    super::brush_faces::paint(
+                        transaction,
+                        object,
+                        self.region.as_slice(),
+                        Some(path.as_str().into()),
+                    )?;
                     continue;
                 }
                 let model =
@@ -258,7 +263,9 @@ fn camera_of(node: &Node) -> Option<Camera> {
     let (own, default) = (node.camera?, Camera::default());
     Some(Camera {
         fov_degrees: own.fov_radians.map_or(default.fov_degrees, f32::to_degrees).clamp(1.0, 179.0),
-        projection: own.height.map_or(default.projection, |_| diorama_components::ProjectionKind::Orthographic),
+        projection: own
+            .height
+            .map_or(default.projection, |_| diorama_components::ProjectionKind::Orthographic),
         height: own.height.map_or(default.height, |height| height.abs().max(1e-3)),
         near: own.near.max(1e-4),
         far: own.far.unwrap_or(default.far).max(1e-3),

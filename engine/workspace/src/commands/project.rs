@@ -108,8 +108,13 @@ fn check_scene(
     assets.preload(scene.iter::<Model>().map(|(_, model)| model.source.as_str()));
     for object in scene.walk() {
         let mut problems = object_problems(scene, object, files, assets);
-        if scene.get::<diorama_components::NavMesh>(object).is_some() && !diorama_modelling::bake::is_current(scene, object, assets) {
-            problems.push(warning("check.stale_navigation", "the navigation mesh does not match the colliders: bake it"));
+        if scene.get::<diorama_components::NavMesh>(object).is_some()
+            && !diorama_modelling::bake::is_current(scene, object, assets)
+        {
+            problems.push(warning(
+                "check.stale_navigation",
+                "the navigation mesh does not match the colliders: bake it",
+            ));
         }
         // What an object has from its prefab is reported there, once for all instances.
         if let Some((prefab, source)) = scene.source_of(object).filter(|_| !problems.is_empty()) {

@@ -40,7 +40,10 @@ impl Command<Workspace> for NewClip {
     fn run(self, workspace: &mut Workspace) -> Result<Created> {
         workspace.refuse_during_play("make a clip")?;
         if !self.path.ends_with(Keyframes::SUFFIX) {
-            return Err(refuse(format!("a clip's path ends in {0}, as in assets/open{0}", Keyframes::SUFFIX)));
+            return Err(refuse(format!(
+                "a clip's path ends in {0}, as in assets/open{0}",
+                Keyframes::SUFFIX
+            )));
         }
         let path = workspace.new_path(&self.path)?;
         workspace.edit(|transaction| {
@@ -49,8 +52,16 @@ impl Command<Workspace> for NewClip {
                 return Err(refuse(format!("its Timeline has a clip called {name} already")));
             }
             transaction.label(format!("Add the clip {name}"));
-            transaction.change_file(FileChange { path: path.clone(), before: None, after: Some(Keyframes::default().text()) });
-            tree_edits::patch(transaction, object, &json::Object::from_iter([("Timeline".into(), json!({"clips": {name: path}}))]))
+            transaction.change_file(FileChange {
+                path: path.clone(),
+                before: None,
+                after: Some(Keyframes::default().text()),
+            });
+            tree_edits::patch(
+                transaction,
+                object,
+                &json::Object::from_iter([("Timeline".into(), json!({"clips": {name: path}}))]),
+            )
         })?;
         Ok(Created { path })
     }
@@ -76,7 +87,10 @@ impl Workspace {
             (_, []) => Err(format!("{} has no clip: make one with timeline.new", scene.name(owner))),
             (None, _) => Err(format!("{} has several clips: say which with clip", scene.name(owner))),
             (Some(name), _) => timeline.clips.get(name).ok_or_else(|| {
-                format!("there is no clip \"{name}\"{}", suggest(name, timeline.clips.keys().map(String::as_str)))
+                format!(
+                    "there is no clip \"{name}\"{}",
+                    suggest(name, timeline.clips.keys().map(String::as_str))
+                )
             }),
         };
         let path = path.map_err(refuse)?.as_str().to_owned();
@@ -85,17 +99,23 @@ impl Workspace {
         Ok(Opened { owner, timeline, path, text, clip })
     }
 
-    fn save_clip(&mut self, Opened { owner, timeline, path, text, mut clip }: Opened, label: &str) -> Result<Done> {
+    fn save_clip(
+        &mut self,
+        Opened { owner, timeline, path, text, mut clip }: Opened,
+        label: &str,
+    ) -> Result<Done> {
         clip.tracks.retain(|_, keys| !keys.is_empty());
         clip.tracks.values_mut().for_each(|keys| keys.sort_by(|a, b| a.time.total_cmp(&b.time)));
-        clip.duration = clip.tracks.values().flatten().fold(clip.duration, |longest, key| longest.max(key.time));
+        clip.duration =
+            clip.tracks.values().flatten().fold(clip.duration, |longest, key| longest.max(key.time));
         self.edit(|transaction| {
             transaction.label(label);
             if clip.text() != text {
                 transaction.change_file(FileChange { path, after: Some(clip.text()), before: Some(text) });
             }
             if transaction.scene().get::<Timeline>(owner) != Some(&timeline) {
-                let patch = json::Object::from_iter([("Timeline".into(), json!({"targets": timeline.targets}))]);
+                let patch =
+                    json::Object::from_iter([("Timeline".into(), json!({"targets": timeline.targets}))]);
                 tree_edits::patch(transaction, owner, &patch)?;
             }
             Ok(Done {})
@@ -103,7 +123,12 @@ impl Workspace {
     }
 
     /// What `calls` would change if the scene were as `posed` shows it, as keys. The scene is left as it was.
-    pub fn changes_as_keys(&mut self, posed: &Scene, tracks: &[(Handle, String)], calls: Vec<Call>) -> Result<Vec<FieldValue>> {
+    pub fn changes_as_keys(
+        &mut self,
+        posed: &Scene,
+        tracks: &[(Handle, String)],
+        calls: Vec<Call>,
+    ) -> Result<Vec<FieldValue>> {
         self.cancel_step();
         self.open_step = Some(Default::default());
         let keys = self.dry_run(posed, tracks, calls);
@@ -111,10 +136,16 @@ impl Workspace {
         keys
     }
 
-    fn dry_run(&mut self, posed: &Scene, tracks: &[(Handle, String)], calls: Vec<Call>) -> Result<Vec<FieldValue>> {
+    fn dry_run(
+        &mut self,
+        posed: &Scene,
+        tracks: &[(Handle, String)],
+        calls: Vec<Call>,
+    ) -> Result<Vec<FieldValue>> {
         self.edit(|transaction| {
             for (object, field) in tracks.iter().filter(|(_, field)| field != ACTIVE) {
-                let value = Address::find(posed.registry(), field).ok().and_then(|it| it.read(posed, *object));
+                let value =
+                    Address::find(posed.registry(), field).ok().and_then(|it| it.read(posed, *object));
                 let Some(value) = value.filter(|_| transaction.scene().is_alive(*object)) else { continue };
                 let patch = field.rsplit('.').fold(value, |inner, key| json!({key: inner}));
                 tree_edits::patch(transaction, *object, &patch.as_object().cloned().unwrap_or_default())?;
@@ -125,17 +156,24 @@ impl Workspace {
         calls.into_iter().try_for_each(|call| self.run(call).map(drop))?;
         let after = self.scene()?;
         let touched = after.changes_since(cursor).unwrap_or_default().iter().map(|change| change.handle);
-        let touched: BTreeMap<ObjectId, Handle> =
-            touched.filter(|&it| after.is_alive(it) && before.is_alive(it)).map(|it| (after.id(it), it)).collect();
+        let touched: BTreeMap<ObjectId, Handle> = touched
+            .filter(|&it| after.is_alive(it) && before.is_alive(it))
+            .map(|it| (after.id(it), it))
+            .collect();
         let mut keys = Vec::new();
         for (id, object) in touched {
             let mut changed = vec![(ACTIVE.to_owned(), after.is_active(object).into())];
             changed.retain(|_| after.is_active(object) != before.is_active(object));
             for kind in after.component_ids(object).map(|id| after.registry().get(id)) {
-                let [old, new] = [&before, after].map(|scene| scene.component_json(object, kind.id).unwrap_or_default());
+                let [old, new] =
+                    [&before, after].map(|scene| scene.component_json(object, kind.id).unwrap_or_default());
                 list_differences(kind.info.name, &old, &new, &mut changed);
             }
-            keys.extend(changed.into_iter().map(|(field, value)| FieldValue { target: Some(id.into()), field, value: Some(value) }));
+            keys.extend(changed.into_iter().map(|(field, value)| FieldValue {
+                target: Some(id.into()),
+                field,
+                value: Some(value),
+            }));
         }
         Ok(keys)
     }
@@ -143,7 +181,9 @@ impl Workspace {
 
 fn list_differences(name: &str, old: &Value, new: &Value, changed: &mut Vec<(String, Value)>) {
     match new.as_object() {
-        Some(members) => members.iter().for_each(|(key, new)| list_differences(&format!("{name}.{key}"), &old[key], new, changed)),
+        Some(members) => members
+            .iter()
+            .for_each(|(key, new)| list_differences(&format!("{name}.{key}"), &old[key], new, changed)),
         None => changed.extend((old != new).then(|| (name.to_owned(), new.clone()))),
     }
 }
@@ -181,6 +221,14 @@ pub struct SetKeys {
     pub fields: Vec<FieldValue>,
 }
 
+impl SetKeys {
+    /// With no field yet.
+    pub fn at(object: ObjectName, clip: &str, time: f32) -> Self {
+        let (field, value, target, easing, fields) = Default::default();
+        Self { object, time, field, value, target, easing, clip: Some(clip.to_owned()), fields }
+    }
+}
+
 impl Command<Workspace> for SetKeys {
     const NAME: &'static str = "timeline.key";
     const ACCESS: Access = Access::Edit;
@@ -189,23 +237,38 @@ impl Command<Workspace> for SetKeys {
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         let mut opened = workspace.open_clip(&self.object, self.clip.as_deref())?;
         let scene = workspace.scene()?;
-        let single = self.field.map(|field| (FieldValue { target: self.target, field, value: self.value }, false));
-        for (FieldValue { target, field, value }, starts_at_rest) in single.into_iter().chain(self.fields.into_iter().map(|it| (it, true))) {
+        let single =
+            self.field.map(|field| (FieldValue { target: self.target, field, value: self.value }, false));
+        for (FieldValue { target, field, value }, starts_at_rest) in
+            single.into_iter().chain(self.fields.into_iter().map(|it| (it, true)))
+        {
             let object = target.map_or(Ok(opened.owner), |name| name.find(scene))?;
             let address = Address::find(scene.registry(), &field).map_err(refuse)?;
-            let present = address.read(scene, object).ok_or_else(|| refuse(format!("{} has no {field}", scene.name(object))))?;
+            let present = address
+                .read(scene, object)
+                .ok_or_else(|| refuse(format!("{} has no {field}", scene.name(object))))?;
             let value = value.unwrap_or_else(|| present.clone());
             if !address.can_be_keyed() || value.is_null() {
-                return Err(refuse(format!("{field} cannot have keys: only numbers, vectors, colours, rotations and flags that are set can")));
+                return Err(refuse(format!(
+                    "{field} cannot have keys: only numbers, vectors, colours, rotations and flags that are set can"
+                )));
             }
             address.field.check(&field, &value)?;
             let target = opened.name_for(scene, object);
-            let keys = opened.clip.tracks.entry(TrackName { target: &target, field: &field }.to_string()).or_default();
+            let keys = opened
+                .clip
+                .tracks
+                .entry(TrackName { target: &target, field: &field }.to_string())
+                .or_default();
             if keys.is_empty() && starts_at_rest && !present.is_null() {
                 keys.push(Key { value: present, ..Key::default() });
             }
             let old = keys.extract_if(.., |key| (key.time - self.time).abs() < SAME_TIME).last();
-            keys.push(Key { time: self.time, value, easing: self.easing.or(old.map(|key| key.easing)).unwrap_or_default() });
+            keys.push(Key {
+                time: self.time,
+                value,
+                easing: self.easing.or(old.map(|key| key.easing)).unwrap_or_default(),
+            });
         }
         workspace.save_clip(opened, "Set a key")
     }
@@ -214,14 +277,21 @@ impl Command<Workspace> for SetKeys {
 impl Opened {
     /// What tracks call the object. It becomes one of the Timeline's targets if need be.
     fn name_for(&mut self, scene: &Scene, object: Handle) -> String {
-        let known = self.timeline.targets.keys().find(|name| timelines::target_of(scene, self.owner, name) == Some(object));
-        let added = self.timeline.targets.iter().find(|(_, it)| it.0 == scene.id(object)).map(|(name, _)| name);
+        let known = self
+            .timeline
+            .targets
+            .keys()
+            .find(|name| timelines::target_of(scene, self.owner, name) == Some(object));
+        let added =
+            self.timeline.targets.iter().find(|(_, it)| it.0 == scene.id(object)).map(|(name, _)| name);
         if let Some(name) = known.or(added).cloned().or((object == self.owner).then(String::new)) {
             return name;
         }
         let stem = scene.name(object).replace('/', " ");
         let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
-        let name = names.find(|name| !name.is_empty() && !self.timeline.targets.contains_key(name)).unwrap_or_default();
+        let name = names
+            .find(|name| !name.is_empty() && !self.timeline.targets.contains_key(name))
+            .unwrap_or_default();
         self.timeline.targets.insert(name.clone(), ObjectRef(scene.id(object)));
         name
     }
@@ -231,8 +301,14 @@ impl Opened {
         let mut taken = Vec::new();
         for KeyPlace { track, time } in places {
             let hint = suggest(track, self.clip.tracks.keys().map(String::as_str));
-            let keys = self.clip.tracks.get_mut(track).ok_or_else(|| refuse(format!("there is no track \"{track}\"{hint}")))?;
-            let found: Vec<Key> = keys.extract_if(.., |key| time.is_none_or(|time| (key.time - time).abs() < SAME_TIME)).collect();
+            let keys = self
+                .clip
+                .tracks
+                .get_mut(track)
+                .ok_or_else(|| refuse(format!("there is no track \"{track}\"{hint}")))?;
+            let found: Vec<Key> = keys
+                .extract_if(.., |key| time.is_none_or(|time| (key.time - time).abs() < SAME_TIME))
+                .collect();
             if let Some(time) = time.filter(|_| found.is_empty()) {
                 return Err(refuse(format!("{track} has no key at {time} s")));
             }
@@ -277,7 +353,8 @@ impl Command<Workspace> for MoveKeys {
         let taken = opened.take(&self.keys)?;
         let by = taken.iter().fold(self.by, |by, (_, key)| by.max(-key.time).min(86_400.0 - key.time));
         for (track, key) in taken {
-            let (keys, time) = (opened.clip.tracks.entry(track).or_default(), ((key.time + by) * 1e4).round() / 1e4);
+            let (keys, time) =
+                (opened.clip.tracks.entry(track).or_default(), ((key.time + by) * 1e4).round() / 1e4);
             keys.retain(|other| (other.time - time).abs() >= SAME_TIME);
             keys.push(Key { time, easing: self.easing.unwrap_or(key.easing), ..key });
         }

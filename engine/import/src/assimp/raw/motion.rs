@@ -41,8 +41,9 @@ impl<'a> Mesh<'a> {
 
     /// The positions and the normals of each, in full.
     pub fn morph_targets(self) -> impl Iterator<Item = [&'a [Vec3]; 2]> {
-        unsafe { each(self.0.mAnimMeshes, self.0.mNumAnimMeshes) }
-            .map(|it: &sys::aiAnimMesh| [it.mVertices, it.mNormals].map(|first| unsafe { array(first, it.mNumVertices) }))
+        unsafe { each(self.0.mAnimMeshes, self.0.mNumAnimMeshes) }.map(|it: &sys::aiAnimMesh| {
+            [it.mVertices, it.mNormals].map(|first| unsafe { array(first, it.mNumVertices) })
+        })
     }
 }
 
@@ -69,9 +70,17 @@ impl Animation<'_> {
             add("translation", vectors(channel.mPositionKeys, channel.mNumPositionKeys));
             add("scale", vectors(channel.mScalingKeys, channel.mNumScalingKeys));
             let turns: &[sys::aiQuatKey] = unsafe { array(channel.mRotationKeys, channel.mNumRotationKeys) };
-            add("rotation", turns.iter().map(|key| (key.mTime, vec![key.mValue.x, key.mValue.y, key.mValue.z, key.mValue.w])).unzip());
+            add(
+                "rotation",
+                turns
+                    .iter()
+                    .map(|key| (key.mTime, vec![key.mValue.x, key.mValue.y, key.mValue.z, key.mValue.w]))
+                    .unzip(),
+            );
         }
-        for channel in unsafe { each::<sys::aiMeshMorphAnim>(self.0.mMorphMeshChannels, self.0.mNumMorphMeshChannels) } {
+        for channel in
+            unsafe { each::<sys::aiMeshMorphAnim>(self.0.mMorphMeshChannels, self.0.mNumMorphMeshChannels) }
+        {
             // The FBX reader adds a star and the number of the geometry.
             let node = text(&channel.mName).split('*').next().unwrap_or_default().to_owned();
             let Some(count) = target_count(&node) else { continue };
@@ -79,12 +88,19 @@ impl Animation<'_> {
             let (mut weights, mut values) = (vec![0.0; count], Vec::new());
             for key in keys {
                 let targets: &[u32] = unsafe { array(key.mValues, key.mNumValuesAndWeights) };
-                for (&target, &weight) in targets.iter().zip(unsafe { array::<f64, _>(key.mWeights, key.mNumValuesAndWeights) }) {
+                for (&target, &weight) in
+                    targets.iter().zip(unsafe { array::<f64, _>(key.mWeights, key.mNumValuesAndWeights) })
+                {
                     weights.get_mut(target as usize).into_iter().for_each(|own| *own = weight as f32);
                 }
                 values.extend(&weights);
             }
-            tracks.push(Track { node, path: "weights", ticks: keys.iter().map(|key| key.mTime).collect(), values });
+            tracks.push(Track {
+                node,
+                path: "weights",
+                ticks: keys.iter().map(|key| key.mTime).collect(),
+                values,
+            });
         }
         tracks
     }

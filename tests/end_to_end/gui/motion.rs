@@ -1,0 +1,66 @@
+use diorama_components::{LinkAction, Links};
+use egui::vec2;
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+fn file(project: &Sandbox, path: &str) -> Value {
+    serde_json::from_str(&project.read(path)).unwrap()
+}
+
+#[test]
+fn recording_makes_keys_and_scrubbing_changes_only_the_picture() {
+    let project = Sandbox::of_cubes(&[("/Door", [0.0; 3])]);
+    project.json("timeline new /Door assets/open.clip.json");
+    let mut gui = project.gui();
+    gui.click("Door");
+    gui.click("Edit the clips");
+    gui.click("Record changes as keys");
+    gui.fill("Time", "1");
+    gui.fill("Position Y", "2");
+    gui.move_to(gui.rect("Pane 1").center());
+    gui.press("G X 3 Enter");
+    gui.click("Record changes as keys");
+    let keys = || file(&project, "assets/open.clip.json")["tracks"]["Transform.position"].clone();
+    assert_eq!(
+        json!([keys()[0]["value"], keys()[1]["value"], keys()[2]]),
+        json!([[0, 0, 0], [3, 2, 0], null])
+    );
+
+    let (steps, viewport) = (gui.steps(), gui.rect("Pane 1"));
+    let pictures = ["0", "1"].map(|time| {
+        gui.fill("Time", time);
+        image::imageops::crop_imm(
+            &gui.picture(),
+            viewport.left() as u32,
+            viewport.top() as u32,
+            viewport.width() as u32,
+            viewport.height() as u32,
+        )
+        .to_image()
+    });
+    assert!(pictures[0] != pictures[1]);
+    assert_eq!((gui.position("Door"), gui.steps()), (Vec3::ZERO, steps));
+
+    let key = gui.rect("Transform.position key 2").center();
+    gui.drag(key, key + vec2(80.0, 0.0));
+    assert!(keys()[1]["time"].as_f64().unwrap() > 1.05);
+    gui.press("Ctrl+Z");
+    assert_eq!(keys()[1]["time"], 1);
+}
+
+#[test]
+fn a_drag_from_one_object_to_another_links_them() {
+    let project = Sandbox::of_cubes(&[("/Plate", [-2.0, 0.0, 0.0]), ("/Door", [2.0, 0.0, 0.0])]);
+    let mut gui = project.gui();
+    gui.run("Link objects");
+    gui.drag(gui.on_screen([-2.0, 0.0, 0.0]), gui.on_screen([2.0, 0.0, 0.0]));
+    let link = &gui.scene().get::<Links>(gui.object("Plate")).unwrap().list["door"];
+    assert_eq!(
+        (link.action, link.target.unwrap().0),
+        (LinkAction::Deactivate, gui.scene().id(gui.object("Door")))
+    );
+    gui.press("Ctrl+Z");
+    assert!(gui.scene().get::<Links>(gui.object("Plate")).is_none());
+}
