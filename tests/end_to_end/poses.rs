@@ -65,3 +65,53 @@ fn rotation_keys_turn_the_short_way() {
     writer.push("animations", json!({"name": "turn", "samplers": [sampler], "channels": [channel]}));
     assert_near(posed(&writer.finish().unwrap(), "turn", "Hand", 30).rotation * Vec3::X, [half, -half, 0.0]);
 }
+
+#[test]
+fn a_borrowed_clip_carries_what_is_attached_signals_and_moves_its_root() {
+    let file = |has_clip: bool| {
+        let mut writer = Writer::default();
+        let (positions, normals) = (vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![Vec3::Z; 3]);
+        let primitive = writer.primitive(&diorama_geometry::Mesh {
+            positions,
+            normals,
+            indices: vec![0, 1, 2],
+            ..Default::default()
+        });
+        let mesh = writer.push("meshes", json!({"primitives": [primitive]}));
+        let node = writer.push_node(None, json!({"name": "Hips", "mesh": mesh}));
+        let end = if has_clip { [0.0, 0.0, 0.0, 4.0, 2.0, 0.0] } else { [0.0; 6] };
+        let sampler = json!({"input": writer.floats(&[0.0, 2.0], 1), "output": writer.floats(&end, 3)});
+        let channel = json!({"sampler": 0, "target": {"node": node, "path": "translation"}});
+        let name = if has_clip { "climb" } else { "rest" };
+        writer.push("animations", json!({"name": name, "samplers": [sampler], "channels": [channel]}));
+        writer.finish().unwrap()
+    };
+    let project = Sandbox::empty();
+    project.write("body.glb", file(false));
+    project.write("moves.glb", file(true));
+    let mut batch = project.batch();
+    for (name, root_motion, walked) in [("/Still", false, 0.0), ("/Walker", true, 2.0)] {
+        let events = json!({"step": {"clip": "climb", "times": [0.5]}});
+        let animator = json!({"clip": "climb", "libraries": ["moves.glb"], "root_motion": root_motion, "events": events});
+        batch.create(name, json!({"Model": {"source": "body.glb"}, "Animator": animator}));
+        let (sword, lamp) = (format!("{name}/Sword"), format!("{name}/Lamp"));
+        batch.create(
+            &sword,
+            json!({"Transform": {"position": [0, 0, 1]}, "BoneAttachment": {"bone": "Hips"}}),
+        );
+        batch.create(&lamp, json!({}));
+        batch.call(
+            "link.create",
+            json!({"from": name, "to": lamp, "values": {"on": "signal", "named": "step"}}),
+        );
+        batch.ask("play.start");
+        let is_lit = [20, 40].map(|steps| {
+            batch.call("play.step", json!({"steps": steps}));
+            batch.get(&lamp)["active"] == true
+        });
+        assert_eq!(is_lit, [true, false]);
+        assert_near(batch.world_position(name), [walked, 0.0, 0.0]);
+        assert_near(batch.world_position(&sword), [2.0, 1.0, 1.0]);
+        batch.ask("play.stop");
+    }
+}

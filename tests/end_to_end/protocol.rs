@@ -64,7 +64,11 @@ fn an_object_is_described_with_every_field_and_its_world_matrix() {
         "id": eye, "name": "Eye", "tag": "main", "active": true, "parent": level, "children": [],
         "components": {
             "Transform": {"position": [0.5, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]},
-            "Camera": {"fov_degrees": 60, "near": 0.1, "far": 1000, "priority": 2, "look_at": null},
+            "Camera": {
+                "projection": "perspective", "fov_degrees": 60, "height": 10, "near": 0.1, "far": 1000,
+                "priority": 2, "look_at": null, "viewport": [0, 0, 1, 1], "clip": [0, 0, 1, 1], "aspect": null,
+                "layers": [], "ignores": [],
+            },
         },
         "world_matrix": [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 2, 2, 3, 1],
     });

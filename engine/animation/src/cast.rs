@@ -39,10 +39,11 @@ pub(crate) struct Root {
 }
 
 type Needs = (Vec<AssetRef>, Option<AssetRef>);
+type Made = (Needs, Option<Arc<Cast>>);
 
 #[derive(Clone, Default)]
 pub(crate) struct Casts {
-    by_model: FxHashMap<AssetRef, Vec<(Needs, Option<Arc<Cast>>)>>,
+    by_model: FxHashMap<AssetRef, Vec<Made>>,
     generation: u64,
 }
 

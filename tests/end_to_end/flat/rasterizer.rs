@@ -104,7 +104,7 @@ fn assert_same_until_changed(project: &Sandbox, map: &str, (old, new): (&str, &s
 fn all_eight_flips_in_an_infinite_map_two_chunks_wide_look_as_they_do_in_tiled() {
     let project = Sandbox::empty();
     project.write_tiles("../maps/a.png", [8, 8], 0);
-    let cells = Vec::from_iter((0..256u32).map(|index| (1 + (index % 9 % 8 << 29)).to_string())).join(",");
+    let cells = Vec::from_iter((0..256u32).map(|index| (1 + ((index % 9 % 8) << 29)).to_string())).join(",");
     let chunks =
         [0, 16].map(|x| format!(r#"<chunk x="{x}" y="0" width="16" height="16">{cells}</chunk>"#)).concat();
     let map = format!(

@@ -29,7 +29,7 @@ pub fn show_under(ui: &mut Ui, cx: &mut Context<'_>, component: &str) {
         _ => return,
     };
     padded(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
+        ui.vertical(|ui| {
             for action in ids.iter().map(|id| actions::named(id)) {
                 if ui
                     .add_enabled_ui(action.is_enabled(cx), |ui| button(ui, &translate(action.title)))

@@ -44,7 +44,7 @@ fn a_clip_follows_its_order_ends_on_its_last_frame_and_can_be_paused_and_sought(
 fn clips_spins_and_flashes_go_by_time_at_any_frame_rate_unless_frozen() {
     let after = |frames: u32, objects: Value| {
         let mut run = flat(objects, "");
-        (0..frames).for_each(|_| _ = run.game.advance(Duration::from_millis(510) / frames));
+        (0..frames).for_each(|_| run.game.advance(Duration::from_millis(510) / frames));
         let sprite = part::<Sprite>(&run, "it");
         [part::<SpriteAnimation>(&run, "it").time, sprite.angle, sprite.flash]
             .map(|value| (value * 100.0).round() / 100.0)

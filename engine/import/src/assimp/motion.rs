@@ -59,7 +59,8 @@ impl Skin {
 pub(super) fn add_to_primitive(
     primitive: &mut Value,
     source: raw::Mesh,
-    (kept, influences): (&[u32], &[[(u16, f32); 4]]),
+    kept: &[u32],
+    influences: &[[(u16, f32); 4]],
     writer: &mut Writer,
 ) {
     if !influences.is_empty() {

@@ -19,7 +19,7 @@ pub(super) fn write(scene: &raw::Scene, format: &str) -> Result<Writer, String> 
         let (mesh, kept) = meshes::read(source, &influences)?;
         primitives.push((!mesh.positions.is_empty()).then(|| {
             let mut primitive = writer.primitive(&mesh);
-            motion::add_to_primitive(&mut primitive, source, (&kept, &influences), &mut writer);
+            motion::add_to_primitive(&mut primitive, source, &kept, &influences, &mut writer);
             primitive["material"] = materials.get(source.material(), &mut writer).into();
             primitive
         }));

@@ -173,8 +173,7 @@ fn check_limits(ShaderModule { path, text }: &ShaderModule, role: ShaderRole) ->
                 word.trim()
             ));
         }
-        let is_foreign =
-            |rest: &str| !rest.strip_prefix(role.module()).is_some_and(|it| !it.starts_with('_'));
+        let is_foreign = |rest: &str| rest.strip_prefix(role.module()).is_none_or(|it| it.starts_with('_'));
         if code
             .strip_prefix("#import")
             .map(str::trim)

@@ -33,6 +33,11 @@ pub fn describe(assets: &Assets, path: &str) -> Result<Option<Described>> {
             let values = assets.source().read(path).and_then(|bytes| (kind.parse)(&bytes));
             (kind.shape.clone(), values.map_err(|cause| FileError::new(path, cause))?, kind.defaults.clone())
         }
+        _ if path.ends_with(SHEET_SUFFIX) => {
+            let sheet = assets.source().read(path).and_then(|bytes| Sheet::parse(&bytes));
+            let values = json::to_value(&sheet.map_err(|cause| FileError::new(path, cause))?);
+            (Field::of::<Sheet>("sheet"), values, json::to_value(&Sheet::default()))
+        }
         Kind::Model | Kind::Image => {
             let settings = ImportSettings::read(assets.source(), path);
             let values =
