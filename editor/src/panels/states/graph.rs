@@ -5,7 +5,9 @@ use diorama_assets::data::{Comparison, State, StateLayer, Transition};
 use egui::{Frame, Pos2, Rect, Ui, pos2};
 use egui_snarl::{
     InPin, InPinId, NodeId, OutPin, OutPinId, Snarl,
-    ui::{BackgroundPattern, PinInfo, PinPlacement, SnarlPin, SnarlStyle, SnarlViewer, SnarlWidget},
+    ui::{
+        BackgroundPattern, PinInfo, PinPlacement, SnarlPin, SnarlStyle, SnarlViewer, SnarlWidget, WireLayer,
+    },
 };
 
 use super::Chosen;
@@ -59,7 +61,9 @@ pub(super) fn show(
         header_drag_space: Some(egui::Vec2::ZERO),
         collapsible: Some(false),
         pin_placement: Some(PinPlacement::Edge),
-        pin_size: Some(PAD),
+        pin_size: Some(1.5 * PAD),
+        wire_frame_size: Some(2.0 * ROW),
+        wire_layer: Some(WireLayer::AboveNodes),
         wire_width: Some(2.0),
         bg_frame: Some(Frame::new().fill(tokens.window)),
         bg_pattern: Some(BackgroundPattern::NoPattern),
@@ -144,11 +148,8 @@ impl SnarlViewer<String> for Viewer<'_> {
             name if name == self.shown.start => icons::PLAY,
             _ => icons::CIRCLE,
         };
-        let title = ui.add(egui::Label::new(with_icon(icon, &self.title(&snarl[node]))).selectable(false));
-        if snarl[node] != ANY
-            && ui.rect_contains_pointer(title.rect.expand(PAD))
-            && ui.input(|input| input.pointer.any_pressed())
-        {
+        let title = egui::Label::new(with_icon(icon, &self.title(&snarl[node]))).selectable(false);
+        if ui.add(title.sense(egui::Sense::CLICK)).clicked() && snarl[node] != ANY {
             *self.chosen = Chosen::State(snarl[node].clone());
         }
     }
