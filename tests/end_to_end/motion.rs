@@ -154,3 +154,34 @@ fn a_quake_trigger_is_linked_to_its_door() {
     });
     assert_eq!(is_there, [true, false]);
 }
+
+#[test]
+fn a_trigger_plays_a_masked_layer_from_any_state_until_its_exit_time() {
+    let project = Sandbox::new("game", "platformer");
+    let mut batch = project.batch();
+    let transitions = json!([
+        {"to": "up", "conditions": [{"parameter": "wave"}], "blend_time": 0.05},
+        {"from": "up", "to": "none", "exit_time": 3, "blend_time": 0.05},
+    ]);
+    let layers = json!([
+        {"start": "still", "states": {"still": {"clip": "idle", "speed": 0}}},
+        {"mask": ["Arm.L"], "start": "none", "states": {"none": {}, "up": {"clip": "jump"}}, "transitions": transitions},
+    ]);
+    let (path, parameters) = ("assets/wave.states.json", json!({"wave": {"kind": "trigger"}}));
+    batch.call("asset.new_states", json!({"path": path}));
+    batch.call("asset.set", json!({"path": path, "values": {"parameters": parameters, "layers": layers}}));
+    batch.create("/Waver", json!({"Model": {"source": "assets/hero.glb"}, "Animator": {"machine": path}}));
+    for (side, x) in [("L", -0.34), ("R", 0.34)] {
+        let hand = json!({"Transform": {"position": [x, 0.42, 0]}, "BoneAttachment": {"bone": format!("Arm.{side}")}});
+        batch.create(&format!("/Waver/{side}"), hand);
+    }
+    batch.ask("play.start");
+    let raised = [(5, false), (28, true), (60, false)].map(|(steps, waves)| {
+        if waves {
+            batch.set("/Waver", "Animator.parameters", json!({"wave": 1}));
+        }
+        batch.call("play.step", json!({"steps": steps}));
+        ["/Waver/L", "/Waver/R"].map(|hand| batch.world_position(hand).y > 0.6)
+    });
+    assert_eq!(raised, [[false, false], [true, false], [false, false]]);
+}
