@@ -1,0 +1,1 @@
+//! Lays out native widgets, sends them input, and hands them over as quads.

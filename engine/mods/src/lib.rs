@@ -1,0 +1,1 @@
+//! Reads mods' manifests and packages, and orders them for loading.

@@ -1,0 +1,1 @@
+//! Loads compiled scripts and mods, and gives them the C table.

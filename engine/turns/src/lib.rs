@@ -1,0 +1,1 @@
+//! The rounds and turns of a card or board game.

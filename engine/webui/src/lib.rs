@@ -1,0 +1,1 @@
+//! Runs an HTML page with its scripts, and paints it.
