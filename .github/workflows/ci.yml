@@ -23,11 +23,23 @@ jobs:
         command: [lint, test]
     steps:
       - uses: actions/checkout@v4
-      - name: Install Rust
-        run: |
-          rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy
-          rustup default 1.95
+      - uses: ./.github/actions/prepare
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.command }}
       - run: ./dev ${{ matrix.command }}
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-2022, macos-14]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo build --locked --workspace --bins
+      # The end-to-end tests need Linux's tools, such as strace and Xvfb.
+      - run: cargo test --locked --workspace --exclude diorama-tests -- --skip corpus

@@ -72,6 +72,11 @@ impl Editor {
         (self.faults.clone(), self.open_project.clone())
     }
 
+    /// Lets the project that it started with run native code, as `--trust` asks.
+    pub(crate) fn trust_this_run(&mut self) {
+        self.session.iter_mut().for_each(Session::trust_this_run);
+    }
+
     pub fn state(&self) -> ApplicationStateMachine {
         self.state
     }

@@ -52,9 +52,12 @@ pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
         Kind::Other if path.ends_with(Keyframes::SUFFIX) => icons::FILM_SLATE,
         Kind::Other if path.ends_with(StateMachine::SUFFIX) => icons::FLOW_ARROW,
         Kind::Other if path.ends_with(ParticleProfile::SUFFIX) || path.starts_with("builtin:") => icons::FIRE,
+        Kind::Other if diorama_pages::is_page(path) => icons::FILE_HTML,
+        Kind::Other if path.ends_with(".css") => icons::FILE_CSS,
+        Kind::Other if path.ends_with(".js") => icons::FILE_JS,
         Kind::Other if is_a_tiled_map(path) => icons::SQUARES_FOUR,
         Kind::Other if path.ends_with(".ttf") || path.ends_with(".otf") => icons::TEXT_AA,
-        Kind::Other if path.ends_with(SCRIPT_SUFFIX) => icons::CODE,
+        Kind::Other if path.ends_with(SCRIPT_SUFFIX) || is_a_script(path) => icons::CODE,
         Kind::Other if path.ends_with(SHADER_SUFFIX) => icons::DROP_HALF,
         Kind::Other if path.ends_with(REPLAY_SUFFIX) => icons::FILM_STRIP,
         Kind::Other if diorama_audio::is_sound(path) => icons::SPEAKER_HIGH,
@@ -64,7 +67,9 @@ pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
 
 /// Whether it can be attached to an object.
 pub fn is_a_script(path: &str) -> bool {
-    path.ends_with(SCRIPT_SUFFIX) && !path.ends_with(diorama_workspace::commands::edit_script::SUFFIX)
+    let is_for_the_editor =
+        path.ends_with(diorama_workspace::commands::edit_script::SUFFIX) || path.starts_with("mods/");
+    !is_for_the_editor && (path.ends_with(SCRIPT_SUFFIX) || diorama_native::Language::of(path).is_some())
 }
 
 /// Whether it can be put on an object.
@@ -132,7 +137,14 @@ fn flat_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
     let text = || scene.get::<diorama_components::Text>(object).map(|_| icons::TEXT_T);
     sprite
         .or_else(text)
+        .or_else(|| widget_icon(scene, object))
         .or_else(|| scene.get::<diorama_components::Tilemap>(object).map(|_| icons::SQUARES_FOUR))
+}
+
+/// That of its most particular component, which the table lists last.
+fn widget_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
+    let kinds = scene.component_ids(object).map(|id| scene.registry().get(id).info);
+    kinds.filter(|it| it.category == "Interface").last().map(|it| crate::design::icon_named(it.icon))
 }
 
 pub fn is_drawn_flat(scene: &Scene, object: Handle) -> bool {

@@ -14,6 +14,7 @@ mod key_queue;
 mod keymap;
 mod kinds;
 mod language;
+mod manual;
 mod panels;
 mod panics;
 mod pictures;

@@ -16,7 +16,7 @@ use crate::{Editor, Launch, panics};
 const SHORTEST_LIFE: Duration = Duration::from_secs(20);
 
 /// Returns when the editor has been closed.
-pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
+pub fn open(project: Option<PathBuf>, scene: Option<String>, is_trusted: bool) -> Result<()> {
     if let Some(project) = &project {
         diorama_project::Project::open(project)?;
     }
@@ -28,6 +28,10 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_app_id("diorama")
+            .with_icon(
+                eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))
+                    .unwrap_or_default(),
+            )
             .with_inner_size([1440.0, 860.0])
             .with_min_inner_size([720.0, 460.0])
             .with_clamp_size_to_monitor_size(true),
@@ -39,7 +43,10 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>) -> Result<()> {
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let graphics = creation.wgpu_render_state.clone().ok_or(diorama_render::NO_ADAPTER_ADVICE)?;
         crate::system_font::add_when_found(creation.egui_ctx.clone());
-        let editor = Editor::new(&creation.egui_ctx, graphics, launch);
+        let mut editor = Editor::new(&creation.egui_ctx, graphics, launch);
+        if is_trusted {
+            editor.trust_this_run();
+        }
         aftermath.set(editor.aftermath()).ok();
         Ok(Box::new(editor))
     });

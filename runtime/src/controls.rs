@@ -34,6 +34,7 @@ pub fn pass_on(event: &WindowEvent, input: &mut Input) {
             if let PhysicalKey::Code(key) = event.physical_key {
                 input.set(&key_name(key), event.state.is_pressed().into());
             }
+            event.text.iter().filter(|_| event.state.is_pressed()).for_each(|text| input.type_text(text));
         }
         WindowEvent::MouseInput { state, button, .. } => {
             let name = match button {

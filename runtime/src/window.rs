@@ -11,14 +11,16 @@ use winit::{
     event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow},
     keyboard::KeyCode,
-    window::{Window, WindowId},
+    window::{Fullscreen, Icon, Window, WindowId},
 };
 
-use crate::{controls, error::Error, report_problems, screen::Screen, warn};
+use crate::{controls, error::Error, log::warn, report_problems, screen::Screen};
 
 struct Player<'a> {
     game: &'a mut Game,
     manifest: Manifest,
+    icon: Option<Icon>,
+    is_alt_held: bool,
     save_file: Option<&'a mut SaveFile>,
     gamepads: Gamepads,
     screen: Option<Screen>,
@@ -35,12 +37,20 @@ struct Player<'a> {
 }
 
 /// Plays until the window is closed or the game quits.
-pub fn play(game: &mut Game, manifest: Manifest, save_file: Option<&mut SaveFile>) -> Result<(), Error> {
+pub fn play(
+    game: &mut Game,
+    manifest: Manifest,
+    icon: Option<Vec<u8>>,
+    save_file: Option<&mut SaveFile>,
+) -> Result<(), Error> {
     let event_loop = diorama_display::connect::<()>()?;
     game.enable_sound();
+    let icon = icon.and_then(|png| image::load_from_memory_with_format(&png, image::ImageFormat::Png).ok());
     let mut player = Player {
         game,
         manifest,
+        icon: icon.and_then(|it| Icon::from_rgba(it.to_rgba8().into_raw(), it.width(), it.height()).ok()),
+        is_alt_held: false,
         save_file,
         gamepads: Gamepads::open(),
         screen: None,
@@ -67,7 +77,11 @@ impl Player<'_> {
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let size = LogicalSize::new(self.manifest.window.width, self.manifest.window.height);
-        let attributes = Window::default_attributes().with_title(&self.manifest.name).with_inner_size(size);
+        let attributes = Window::default_attributes()
+            .with_title(&self.manifest.name)
+            .with_inner_size(size)
+            .with_window_icon(self.icon.take())
+            .with_fullscreen(self.manifest.window.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::NoDisplay(error.to_string()))?;
         self.game.input_mut().resize(window.inner_size().into());
@@ -91,6 +105,14 @@ impl Player<'_> {
         Ok(())
     }
 
+    /// Alt+Enter, and F11 unless the game binds it.
+    fn switches_fullscreen(&self, event: &WindowEvent) -> bool {
+        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return false };
+        let is_key = event.physical_key == KeyCode::Enter && self.is_alt_held
+            || event.physical_key == KeyCode::F11 && !self.game.input().binds("f11");
+        is_key && event.state.is_pressed() && !event.repeat
+    }
+
     fn follow_mouse_capture(&mut self) {
         let is_wanted = self.may_capture && self.game.wants_mouse();
         if let Some(screen) = self.screen.as_ref().filter(|_| is_wanted != self.has_mouse) {
@@ -109,8 +131,14 @@ impl ApplicationHandler for Player<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if self.switches_fullscreen(&event) {
+            let Some(window) = self.screen.as_ref().map(Screen::window) else { return };
+            return window
+                .set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
         controls::pass_on(&event, self.game.input_mut());
         match event {
+            WindowEvent::ModifiersChanged(held) => self.is_alt_held = held.state().alt_key(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(size) => {
                 self.screen.iter_mut().for_each(|screen| screen.window_size = size);

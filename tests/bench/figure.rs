@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
@@ -60,17 +61,27 @@ impl fmt::Display for Figure {
     }
 }
 
-/// Prints a row in bytes. A ratio that reaches `target` is an error, since sizes have no noise.
-pub fn report_size(what: &str, bytes: usize, against: &str, baseline: usize, target: f64) -> Result<()> {
+static HAS_MISSED_A_SIZE: AtomicBool = AtomicBool::new(false);
+
+pub fn has_missed_a_size() -> bool {
+    HAS_MISSED_A_SIZE.load(Relaxed)
+}
+
+/// Prints a row in bytes, whose ratio must not reach `target`.
+pub fn report_size(what: &str, bytes: usize, against: &str, baseline: usize, target: f64) {
+    let size = |bytes: usize| {
+        if bytes < 10_000_000 { format!("{bytes} B") } else { format!("{} MB", bytes / 1_000_000) }
+    };
     let ratio = bytes as f64 / baseline as f64;
-    let cells =
-        [format!("{bytes} B"), format!("{baseline} B"), format!("{ratio:.2}"), format!("< {target:.2}")];
-    let [bytes, baseline, shown, limit] = cells.each_ref().map(String::as_str);
+    let (limit, verdict) = match target {
+        NO_TARGET => ("-".into(), ""),
+        _ => (format!("< {target:.2}"), if ratio < target { "met" } else { "MISSED" }),
+    };
     println!(
         "{}",
-        row([what, bytes, against, baseline, shown, limit, if ratio < target { "met" } else { "MISSED" }])
+        row([what, &size(bytes), against, &size(baseline), &format!("{ratio:.2}"), &limit, verdict])
     );
-    if ratio < target { Ok(()) } else { Err(format!("\"{what}\" missed its target").into()) }
+    HAS_MISSED_A_SIZE.fetch_or(ratio >= target, Relaxed);
 }
 
 fn row([what, measured, against, baseline, ratio, target, verdict]: [&str; 7]) -> String {

@@ -118,8 +118,7 @@ fn frame(
     (0..warm_up).try_for_each(&mut draw)?;
     let total = time(|| (0..timed).try_for_each(draw))?;
     let (stats, errors) = (renderer.stats(), game.take_events());
-    if stats.triangles_drawn != 2 * count as usize || stats.draw_calls > MOST_DRAW_CALLS || !errors.is_empty()
-    {
+    if stats.instances_drawn != count as usize || stats.draw_calls > MOST_DRAW_CALLS || !errors.is_empty() {
         return Err(format!("{count} sprites were drawn as {stats:?}, with {errors:?}").into());
     }
     eprintln!("note: {count} sprites take {} draw calls, with the background's", stats.draw_calls);

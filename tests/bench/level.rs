@@ -156,8 +156,8 @@ pub fn terrain() -> Result<Vec<Figure>> {
         Ok([editor.undo_bytes() - before, editor.save()?])
     };
     let (sizes, baselines) = (stroke(&mut large)?, stroke(&mut small)?);
-    report_size("Undo memory of a stroke on 4,096²", sizes[0], "on 256²", baselines[0], 1.1)?;
-    report_size("Saved after a stroke on 4,096²", sizes[1], "on 256²", baselines[1], 1.1)?;
+    report_size("Undo memory of a stroke on 4,096²", sizes[0], "on 256²", baselines[0], 1.1);
+    report_size("Saved after a stroke on 4,096²", sizes[1], "on 256²", baselines[1], 1.1);
     let [measured, baseline] = medians(21, |_| Ok([large.sculpt(&gpu)?, small.sculpt(&gpu)?]))?;
     Ok(vec![Figure {
         what: "One dab of a stroke on 4,096²",
@@ -188,13 +188,13 @@ pub fn scatter() -> Result<Vec<Figure>> {
         "the target",
         100,
         1.0,
-    )?;
+    );
     report_size(
         "Disk for each of a million copies",
         saved.div_ceil(layer.item_count()),
         "the target",
         100,
         1.0,
-    )?;
+    );
     Ok(Vec::new())
 }

@@ -1,7 +1,7 @@
 //! The benchmarks that `./dev bench [WORKLOAD...]` runs. `docs/performance.md` gives the method.
 
 mod assets;
-mod drawing;
+mod export;
 mod figure;
 mod flat;
 mod godot;
@@ -13,9 +13,12 @@ mod live;
 mod merge;
 mod motion;
 mod moving;
+mod native;
+mod pages;
+mod peers;
 mod playing;
 mod prefab;
-mod saving;
+mod scale;
 mod terminal;
 
 use std::process::ExitCode;
@@ -27,16 +30,25 @@ type Workload = fn() -> Result<Vec<Figure>>;
 
 /// A workload is a file with a `measure` function, and a line here.
 const WORKLOADS: &[(&str, Workload)] = &[
-    ("saving", saving::measure),
-    ("drawing", drawing::measure),
+    ("saving", scale::saving::measure),
+    ("drawing", scale::frames::beside_peers),
+    ("crowded", scale::frames::crowded),
+    ("editing", scale::editing::one_object),
+    ("everything", scale::editing::every_object),
+    ("shapes", scale::shapes::measure),
+    ("starting", scale::child::starting),
+    ("endurance", scale::child::endurance),
+    ("export", export::measure),
     ("moving", moving::measure),
     ("merge", merge::measure),
     ("journal", journal::measure),
     ("prefab", prefab::measure),
     ("assets", assets::measure),
     ("playing", playing::measure),
+    ("native", native::measure),
     ("flat", flat::measure),
     ("interface", interface::measure),
+    ("pages", pages::measure),
     ("live", live::measure),
     ("terminal", terminal::measure),
     ("motion", motion::measure),
@@ -47,6 +59,10 @@ const WORKLOADS: &[(&str, Workload)] = &[
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
+    if wanted.first().is_some_and(|first| first == scale::child::FLAG) {
+        let served = scale::child::serve(&wanted[1..]).inspect_err(|error| eprintln!("error: {error}"));
+        return ExitCode::from(u8::from(served.is_err()));
+    }
     let names: Vec<&str> = WORKLOADS.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("error: there is no workload \"{unknown}\"; there are {}", names.join(", "));
@@ -67,5 +83,5 @@ fn main() -> ExitCode {
             }
         }
     }
-    if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if all_met && !figure::has_missed_a_size() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

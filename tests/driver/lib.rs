@@ -58,6 +58,11 @@ impl Gui {
         self.harness.step();
     }
 
+    /// Waits for the GPU.
+    pub fn finish_drawing(&self) {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device is there");
+    }
+
     pub fn editor(&self) -> &Editor {
         self.harness.state()
     }

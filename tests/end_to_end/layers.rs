@@ -9,7 +9,7 @@ use crate::support::{Run, repository};
 
 /// From the bottom up. A crate depends only on its own layer and those below.
 const LAYERS: [(&str, &[&str]); 6] = [
-    ("Core", &["diagnostics", "scene"]),
+    ("Core", &["diagnostics", "notices", "scene"]),
     (
         "Data",
         &[
@@ -21,18 +21,51 @@ const LAYERS: [(&str, &[&str]); 6] = [
             "components",
             "config",
             "geometry",
+            "mods",
+            "native",
+            "pages",
             "project",
             "shapes",
         ],
     ),
-    ("Systems", &["animation", "particles", "audio", "display", "navigation", "physics", "render", "script"]),
+    (
+        "Systems",
+        &[
+            "animation",
+            "particles",
+            "audio",
+            "display",
+            "hud",
+            "navigation",
+            "physics",
+            "render",
+            "script",
+            "turns",
+            "webui",
+        ],
+    ),
     ("Play", &["game", "runtime"]),
-    ("Authoring", &["commands", "export", "files", "import", "merge", "modelling", "terminal", "workspace"]),
+    (
+        "Authoring",
+        &[
+            "commands",
+            "export",
+            "files",
+            "import",
+            "merge",
+            "modelling",
+            "terminal",
+            "toolchains",
+            "workspace",
+        ],
+    ),
     ("Programs", &["editor", "tests"]),
 ];
 
 /// What a crate must not reach, even through others, beyond what the layers rule out.
-const STRANGERS: [(&str, &[&str]); 9] = [
+const STRANGERS: [(&str, &[&str]); 11] = [
+    ("game", &["webui"]),
+    ("turns", &["scene"]),
     ("audio", &["physics", "render", "script"]),
     ("script", &["audio", "physics", "render"]),
     ("commands", &["wgpu", "components", "export", "import", "merge", "workspace"]),

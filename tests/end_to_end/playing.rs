@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Batch, Client, MAIN, Run, Sandbox, assert_mentions, assert_near, files_under};
+use crate::support::{Batch, Client, MAIN, Run, Sandbox, assert_mentions, assert_near, packed_files};
 
 const WALK: &str = "tests/walk.replay.json";
 
@@ -139,7 +139,7 @@ fn the_export_holds_the_files_that_only_a_script_names_and_no_others() {
     project.json("script attach /Crate s.luau");
     let game = export(&project);
     let expected = "assets/skin.png data/level1.json kit/shard.prefab.json lib/paths.luau models/shard.bin models/shard.gltf s.luau";
-    assert_eq!(files_under(&project.outside("out/data/files")).join(" "), expected);
+    assert_eq!(packed_files(&project.outside("out")).join(" "), expected);
     let run = Run::of(project.command(&game).args(["--headless", "--steps", "1", "--dump", "../dump.json"]))
         .succeeds();
     assert_eq!(run.stderr, "");

@@ -184,3 +184,38 @@ fn copies_of_a_scene_do_not_pile_up_as_others_change_it() {
     let kept = files_under(&project.root.join(".diorama/journal"));
     assert_eq!(kept.iter().filter(|file| file.ends_with(".base")).count(), 1, "{kept:?}");
 }
+
+#[test]
+fn edits_during_a_save_in_the_background_stay_unsaved_and_outlast_a_crash() {
+    let project = Sandbox::starter();
+    let mut editor = project.editor();
+    editor.create("/Before", json!({}));
+    editor.create("/Undone", json!({}));
+    editor.start_save(|| ()).unwrap();
+    editor.ask("history.undo");
+    editor.create("/During", json!({}));
+    editor.wait_for_save().unwrap();
+    let (saved, names) = (project.read(MAIN), editor.names());
+    assert!(saved.contains("Before") && saved.contains("Undone") && !saved.contains("During"));
+    assert!(!editor.document().unwrap().is_saved());
+    drop(editor);
+
+    let mut editor = project.editor();
+    assert_eq!(editor.names(), names);
+    editor.start_save(|| ()).unwrap();
+    editor.wait_for_save().unwrap();
+    assert!(editor.document().unwrap().is_saved() && !project.read(MAIN).contains("Undone"));
+}
+
+#[test]
+fn a_file_that_changes_during_a_save_in_the_background_is_merged_first() {
+    let project = Sandbox::starter();
+    let (mut editor, (wake, woken)) = (project.editor(), std::sync::mpsc::channel());
+    editor.create("/Ours", json!({}));
+    editor.start_save(move || wake.send(()).unwrap()).unwrap();
+    woken.recv().unwrap();
+    project.replace_in(MAIN, "\"Floor\"", "\"Their floor\"");
+    assert!(editor.poll_save().unwrap());
+    assert_mentions(&project.read(MAIN), &["Ours", "Their floor"]);
+    assert_eq!(project.root.join("scenes").read_dir().unwrap().count(), 1);
+}

@@ -1,5 +1,7 @@
 //! Follows `docs/first-level.md` in the real editor, and writes its pictures into the folder that is named.
 
+mod templates;
+
 use std::{error::Error, fs, path::Path};
 
 use diorama_editor::Launch;
@@ -7,6 +9,7 @@ use diorama_tests::Gui;
 use egui::{PointerButton, Pos2, vec2};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Shoot<'a> = &'a dyn Fn(&mut Gui, &str) -> Result<()>;
 
 /// What the dialogs show as the project's place.
 const PLACE: &str = "/tmp/levels";
@@ -18,13 +21,14 @@ fn main() -> Result<()> {
     fs::create_dir(PLACE).map_err(|error| format!("{PLACE}: {error}"))?;
     let launch = Launch { user_folder: user.path().into(), project: None, scene: None, runtime: None };
     let mut gui = Gui::start(launch, vec2(1280.0, 800.0));
-    let outcome = follow_tutorial(&mut gui, &|gui, name| {
+    let shoot: Shoot<'_> = &|gui, name| {
         gui.send([egui::Event::PointerGone]);
         Ok(image::DynamicImage::from(gui.picture()).into_rgb8().save(out.join(format!("{name}.png")))?)
-    });
+    };
+    let outcome = follow_tutorial(&mut gui, shoot);
     drop(gui);
     fs::remove_dir_all(PLACE)?;
-    outcome
+    outcome.and_then(|()| templates::shoot_all(shoot))
 }
 
 fn add_at(gui: &mut Gui, point: Pos2, what: &str) {
@@ -35,7 +39,7 @@ fn add_at(gui: &mut Gui, point: Pos2, what: &str) {
     gui.click(what);
 }
 
-fn follow_tutorial(gui: &mut Gui, shoot: &dyn Fn(&mut Gui, &str) -> Result<()>) -> Result<()> {
+fn follow_tutorial(gui: &mut Gui, shoot: Shoot<'_>) -> Result<()> {
     gui.click("New project…");
     gui.type_text("Temple");
     gui.click("Inside the folder");

@@ -60,6 +60,7 @@ pub fn menu() -> Menu {
         shape("cone", "Add cone", icons::TRIANGLE),
         shape("capsule", "Add capsule", icons::PILL),
         flat::objects(),
+        widgets::objects(),
         Separator,
         light("directional", "Add sun", icons::SUN, [-50.0, 30.0, 0.0]),
         light("point", "Add point light", icons::LIGHTBULB, [0.0; 3]),

@@ -30,7 +30,7 @@ pub fn menu() -> Menu {
         .keys("Ctrl+W")
         .when(|cx| is_editing(cx) && cx.workspace.tabs().count() > 1),
         Separator,
-        action("save", "Save", icons::FLOPPY_DISK, |cx| cx.run(scene::Save::default()))
+        action("save", "Save", icons::FLOPPY_DISK, |cx| cx.request(Request::Save))
             .keys("Ctrl+S")
             .when(has_scene),
         action("save_as", "Save as…", "", save_as).keys("Ctrl+Shift+S").when(is_editing),

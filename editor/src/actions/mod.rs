@@ -6,18 +6,23 @@ mod arrange;
 mod edit;
 mod file;
 mod flat;
+mod help;
 mod level;
+mod mods;
 mod play;
 mod select;
 mod tools;
 mod view;
+mod widgets;
 mod windows;
 
 use std::sync::LazyLock;
 
 pub use edit::{COMPONENT_CLIP, paste};
 use egui::Ui;
+pub use mods::ModItem;
 pub use tools::GRID_STEPS;
+pub use widgets::WIDGET_ACTIONS;
 
 use crate::{
     design::{MenuItem, icon_button, menu_separator, submenu},
@@ -45,6 +50,8 @@ pub enum Entry {
     Action(Action),
     Separator,
     Menu(Menu),
+    /// Items that come and go, which have no keys.
+    Changing(fn(&mut Ui, &mut Context<'_>)),
 }
 
 pub struct Menu {
@@ -64,7 +71,9 @@ pub static MENUS: LazyLock<Vec<Menu>> = LazyLock::new(|| {
         tools::menu,
         view::menu,
         play::menu,
+        mods::menu,
         windows::menu,
+        help::menu,
     ];
     menus.map(|menu| menu()).into()
 });
@@ -167,7 +176,7 @@ impl Menu {
         let within = self.entries.iter().flat_map(|entry| match entry {
             Entry::Action(action) => vec![action],
             Entry::Menu(menu) => menu.actions(),
-            Entry::Separator => Vec::new(),
+            Entry::Separator | Entry::Changing(_) => Vec::new(),
         });
         within.collect()
     }
@@ -187,6 +196,7 @@ impl Menu {
                 Entry::Action(action) => action.menu_item(ui, cx),
                 Entry::Separator => menu_separator(ui),
                 Entry::Menu(menu) => menu.show_inside(ui, cx),
+                Entry::Changing(show) => show(ui, cx),
             }
         }
     }

@@ -24,6 +24,7 @@ pub fn menu() -> Menu {
         .keys("5")
         .checked(|cx| cx.view.editor_view().is_orthographic()),
         flat::view(),
+        widgets::view(),
         sides(),
         bookmarks(),
         Separator,

@@ -2,14 +2,17 @@
 
 use diorama_diagnostics::Level;
 use diorama_merge::CONFLICTS_SETTING;
-use diorama_workspace::commands::scene;
+use diorama_workspace::{
+    ModState, ScriptState,
+    commands::{scene, toolchain},
+};
 use egui::{Frame, Panel, Ui, vec2};
 
 use crate::{
     design::*,
     language::tr,
     panels::LayoutChange,
-    session::{Context, Request},
+    session::{Context, ModRequest, Request},
 };
 
 /// Gives the index of the button that was clicked.
@@ -69,10 +72,44 @@ pub fn banners(ui: &mut Ui, cx: &mut Context<'_>) {
             None => {}
         }
     }
+    native_code(ui, cx);
     if cx.status.offers_git {
         let text = tr!("This project is in git. Let git merge and compare its scenes by object?");
         if let Some(answer) = banner(ui, "git", Level::Info, &text, &[tr!("Set up"), tr!("No thanks")]) {
             cx.request(Request::AnswerGitOffer(answer == 0));
+        }
+    }
+}
+
+fn native_code(ui: &mut Ui, cx: &mut Context<'_>) {
+    let (scripts, mods) = (cx.workspace.native().scripts(), cx.workspace.mods().entries());
+    let root = cx.workspace.project().root();
+    let is_asking = scripts.iter().any(|(_, state)| *state == ScriptState::Untrusted)
+        || mods.iter().any(|it| it.state == ModState::Untrusted && it.found.place.starts_with(root));
+    if is_asking && !cx.status.is_trust_declined {
+        let text = tr!("This project has native code, which can do all that you can. Compile and run it?");
+        match banner(
+            ui,
+            "trust",
+            Level::Warning,
+            &text,
+            &[tr!("Trust"), tr!("Only this time"), tr!("Not now")],
+        ) {
+            Some(2) => cx.request(Request::Mod(ModRequest::DeclineTrust)),
+            Some(answer) => cx.run(toolchain::Trust { revoke: false, once: answer == 1 }),
+            None => {}
+        }
+    }
+    let scripts =
+        scripts.into_iter().filter(|(_, state)| *state == ScriptState::Crashed).map(|(path, _)| path);
+    let mods = mods.iter().filter(|it| it.state == ModState::Crashed).map(|it| it.found.id.as_str());
+    if let Some(name) = scripts.chain(mods).next() {
+        let text = tr!(
+            "{name} was running when Diorama last ended abruptly. It is held back until it changes.",
+            name = name
+        );
+        if banner(ui, "crash", Level::Error, &text, &[tr!("Run it anyway")]).is_some() {
+            cx.run(toolchain::Retry { path: Some(name.to_owned()) });
         }
     }
 }

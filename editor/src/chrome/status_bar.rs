@@ -33,6 +33,12 @@ pub fn status_bar(ui: &mut Ui, cx: &mut Context<'_>) {
                     }
                     ui.request_repaint_after_secs(0.2);
                 }
+                if cx.workspace.is_saving() {
+                    progress(ui, &tr!("Saving"), (0, 0));
+                }
+                if cx.workspace.native().pending() > 0 {
+                    progress(ui, &tr!("Compiling"), (0, 0));
+                }
                 let assets = cx.workspace.assets();
                 if assets.loading().is_some_and(|counts| progress(ui, &tr!("Loading models"), counts)) {
                     assets.cancel_loading();

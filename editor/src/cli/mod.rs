@@ -1,6 +1,7 @@
 //! The command line. `docs/command-line.md` is its manual.
 
 mod catalog;
+mod doctor;
 mod examples;
 mod flags;
 mod mcp;
@@ -23,11 +24,14 @@ use clap_complete::Shell;
 use diorama_commands::{CommandError, ErrorKind, Result};
 use diorama_project::{FileError, Project, read_text};
 use diorama_workspace::{
-    SavedPrefabs, SettingsFile, TEMPLATES, commands::config, create_project, user_folder,
+    SavedPrefabs, SettingsFile, TEMPLATES,
+    commands::{config, mod_files},
+    create_project, user_folder,
 };
 use serde_json::Value;
 
 use self::target::Wanted;
+use crate::{desktop, manual};
 
 pub fn main() -> ExitCode {
     if let Some(code) = diorama_import::assimp::serve_if_asked() {
@@ -84,7 +88,7 @@ fn command() -> Command {
                 .help("How long to wait for another writer [default: 30]"),
         ))
         .arg(switch("json", "Print the result as JSON"))
-        .arg(switch("trust", "Let this run load the project's native code").hide(true))
+        .arg(switch("trust", "Let this run compile and load native scripts and mods"))
         .subcommand(
             Command::new("new")
                 .about("Create a project")
@@ -103,6 +107,7 @@ fn command() -> Command {
                 .arg(path_argument("FILE", "The requests; else standard input")),
         )
         .subcommand(Command::new("check").about("Report what is broken in the project; exit 1 on an error"))
+        .subcommand(doctor::command())
         .subcommand(replay::command())
         .subcommands(scene_files::commands())
         .subcommand(flags::alias("run", "edit.run"))
@@ -115,6 +120,14 @@ fn command() -> Command {
             Command::new("completions")
                 .about("Print the script that completes diorama in a shell")
                 .arg(Arg::new("SHELL").value_parser(value_parser!(Shell)).required(true)),
+        )
+        .subcommand(
+            Command::new("manual")
+                .about("Open the manual in a browser")
+                .arg(path_argument("DIR", "Write its pages into this folder instead"))
+                .arg(
+                    Arg::new("man").long("man").action(ArgAction::SetTrue).help("Print the man page instead"),
+                ),
         )
         .mut_subcommands(examples::add_to_own)
         .subcommands(flags::groups())
@@ -132,7 +145,12 @@ fn run(matches: &ArgMatches) -> Result<bool> {
     }
     let Some((name, inner)) = matches.subcommand() else {
         let project = project.or(matches.get_one("project-folder"));
-        return crate::window::open(project.cloned(), matches.get_one("scene").cloned()).map(|()| true);
+        return crate::window::open(
+            project.cloned(),
+            matches.get_one("scene").cloned(),
+            matches.get_flag("trust"),
+        )
+        .map(|()| true);
     };
     if let Some(project) = project {
         let project = project.display();
@@ -160,10 +178,22 @@ fn run(matches: &ArgMatches) -> Result<bool> {
             Ok(report["errors"] == 0)
         }
         ("run", _) => run_command(&wanted, flags::request("edit", "run", inner)?, as_json),
+        ("doctor", _) => doctor::run(&wanted, as_json),
         ("replay", _) => replay::run(&wanted, inner, as_json),
         ("mcp", _) => mcp::serve(wanted).map(|()| true),
         ("schema", _) => {
             print::to_stdout(&diorama_scene::json::to_text(&catalog::schema()));
+            Ok(true)
+        }
+        ("manual", _) => {
+            match inner.get_one::<PathBuf>("DIR") {
+                _ if inner.get_flag("man") => {
+                    drop(clap_mangen::Man::new(command()).render(&mut io::stdout()))
+                }
+                Some(folder) => manual::write(folder)?,
+                None => desktop::open(&manual::write_to_cache()?.join("index.html"))
+                    .map_err(diorama_commands::refuse)?,
+            }
             Ok(true)
         }
         ("completions", _) => {
@@ -211,7 +241,13 @@ fn run_command(wanted: &Wanted, (method, parameters): (String, Value), as_json: 
             warnings.iter().for_each(|warning| print::to_stderr(&format!("warning: {warning}")));
             result?
         }
-        None => wanted.request(&method, parameters)?,
+        None => {
+            let alone = wanted
+                .folder
+                .is_none()
+                .then(|| mod_files::run_without_project(&method, &parameters, wanted.trusts));
+            alone.flatten().unwrap_or_else(|| wanted.request(&method, parameters))?
+        }
     };
     print::result(&result, as_json);
     Ok(true)

@@ -20,6 +20,7 @@ use crate::{panels::PROJECT_VARIABLE, session::live_commands};
 pub struct Wanted {
     pub folder: Option<PathBuf>,
     pub scene: Option<String>,
+    pub trusts: bool,
     wait: Duration,
 }
 
@@ -35,6 +36,7 @@ impl Wanted {
         Wanted {
             folder: folder.or_else(|| std::env::var_os(PROJECT_VARIABLE).map(PathBuf::from)),
             scene: matches.get_one("scene").cloned(),
+            trusts: matches.get_flag("trust"),
             wait: matches
                 .get_one::<u32>("wait")
                 .map_or(DEFAULT_WAIT, |&seconds| Duration::from_secs(seconds.into())),
@@ -46,6 +48,9 @@ impl Wanted {
             refuse(format!("there is no {SETTINGS_FILE} here or above: name a project with -C, or make one with `diorama new DIR`"))
         })?;
         let mut workspace = Workspace::open(folder, Role::Headless, self.wait)?;
+        if self.trusts {
+            workspace.trust_this_run();
+        }
         self.scene.as_ref().map_or(Ok(()), |scene| workspace.choose_scene(scene))?;
         Ok(workspace)
     }
@@ -53,6 +58,9 @@ impl Wanted {
     pub fn open(&self) -> Result<Target> {
         let project = self.folder.as_ref().and_then(|folder| Project::open(folder).ok());
         match project.map_or(Ok(None), |project| Client::connect(&project, self.scene.as_deref()))? {
+            Some(mut client) if self.trusts => client
+                .request("project.trust", serde_json::json!({ "once": true }))
+                .map(|_| Target::Editor(client)),
             Some(client) => Ok(Target::Editor(client)),
             None => self.open_files().map(|workspace| Target::Files(workspace.into())),
         }
@@ -109,6 +117,9 @@ impl Target {
 
     /// For when the process is about to end: freeing a large scene piece by piece would only delay that.
     fn finish(mut self) -> Result<()> {
+        if let Target::Files(workspace) = &mut self {
+            workspace.unload_mods();
+        }
         let saved = self.save();
         std::mem::forget(self);
         saved

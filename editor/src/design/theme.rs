@@ -47,11 +47,6 @@ pub fn apply(context: &egui::Context, settings: &UserSettings) {
             (TextStyle::Monospace, FontId::monospace(12.5)),
         ]
         .into();
-        // Rows of a scrolling list take each other's places on purpose.
-        #[cfg(debug_assertions)]
-        {
-            style.debug.warn_if_rect_changes_id = false;
-        }
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.45;
         let spacing = &mut style.spacing;

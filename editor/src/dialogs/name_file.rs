@@ -1,4 +1,6 @@
 use diorama_diagnostics::Level;
+use diorama_native::Language;
+use diorama_project::SCRIPT_SUFFIX;
 use egui::Ui;
 
 use super::Dialog;
@@ -12,6 +14,8 @@ pub struct NameFile {
     folder: String,
     name: String,
     suffix: String,
+    /// Each with its suffix, where there is a choice.
+    languages: Vec<(&'static str, &'static str)>,
     then: Then,
 }
 
@@ -40,8 +44,21 @@ impl NameFile {
             folder: folder.into(),
             name: name.into(),
             suffix: suffix.into(),
+            languages: Vec::new(),
             then: Box::new(then),
         }
+    }
+
+    /// The same for a script, in any language.
+    pub fn of_script(
+        cx: &Context<'_>,
+        stem: &str,
+        then: impl Fn(&mut Context<'_>, String) + 'static,
+    ) -> NameFile {
+        let compiled = Language::ALL.map(|language| (language.name(), language.suffix()));
+        let (languages, title) =
+            ([("Luau", SCRIPT_SUFFIX)].into_iter().chain(compiled).collect(), tr!("New script…"));
+        NameFile { languages, ..NameFile::new(cx, title.replace('…', ""), stem, SCRIPT_SUFFIX, then) }
     }
 
     fn path(&self) -> String {
@@ -60,6 +77,17 @@ impl Dialog for NameFile {
     fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) -> bool {
         keep_focus(&labelled_field(ui, &tr!("Name"), &mut self.name));
         labelled_field(ui, &tr!("Folder"), &mut self.folder);
+        // A typed ending picks its language.
+        let ending = |text: &str| self.languages.iter().position(|(_, suffix)| text.trim().ends_with(suffix));
+        if let Some(current) = ending(&self.name).or(ending(&self.suffix)) {
+            let names: Vec<String> = self.languages.iter().map(|(name, _)| (*name).into()).collect();
+            ui.add_space(GAP);
+            let chosen = segments(ui, &names, current);
+            if chosen.is_some() {
+                self.name = self.name.trim().trim_end_matches(self.languages[current].1).to_owned();
+            }
+            self.suffix = self.languages[chosen.unwrap_or(current)].1.into();
+        }
         let path = self.path();
         let is_free = !is_taken(cx, &path);
         if is_free {

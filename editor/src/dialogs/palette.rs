@@ -11,7 +11,7 @@ use nucleo_matcher::{
 
 use super::{Dialog, Place};
 use crate::{
-    actions::{self, Action},
+    actions::{self, Action, ModItem},
     design::*,
     kinds::{file_icon, kind_of, object_icon},
     language::{tr, translate},
@@ -34,6 +34,7 @@ pub struct Palette {
 #[derive(Clone)]
 enum Found {
     Action(&'static Action),
+    Added(ModItem),
     Object(ObjectId),
     File(String),
 }
@@ -55,6 +56,9 @@ impl Palette {
         if !self.is_for_scenes {
             for action in actions::all().filter(|action| action.is_enabled(cx) && action.id != "palette") {
                 offer(&translate(action.title), &|| Found::Action(action));
+            }
+            for item in ModItem::all(cx) {
+                offer(&item.addition.title, &|| Found::Added(item.clone()));
             }
             for object in cx.scene.handles().filter(|_| !is_blank) {
                 offer(cx.scene.name(object), &|| Found::Object(cx.scene.id(object)));
@@ -89,6 +93,7 @@ impl Found {
                 let icon = if action.icon.is_empty() { icons::DOT } else { action.icon };
                 (icon, translate(action.title), cx.preferences.keymap.label(&action.id))
             }
+            Found::Added(item) => (item.icon(), item.addition.title.clone(), item.id.clone()),
             Found::File(path) if path.ends_with(edit_script::SUFFIX) => {
                 (icons::MAGIC_WAND, tr!("Run {name}", name = display_name(path)), path.clone())
             }
@@ -102,6 +107,7 @@ impl Found {
     fn take(&self, cx: &mut Context<'_>) {
         match self {
             Found::Action(action) => action.run(cx),
+            Found::Added(item) => item.run(cx),
             Found::File(path) => panels::use_file(cx, path),
             Found::Object(id) => {
                 cx.select(cx.scene.find(*id));

@@ -1,15 +1,22 @@
 //! Where the panels are.
 
+use std::collections::BTreeSet;
+
+use diorama_workspace::Mods;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use serde_json::Value;
 
-use super::{PANELS, Panel, PanelKind};
+use super::{ModTab, PANELS, Panel, PanelKind};
 use crate::{design::*, language::translate, session::Context};
+
+/// Where a saved layout has the panels that were open when their mods were unloaded.
+const ABSENT: &str = "absent";
 
 pub enum LayoutChange {
     Show(&'static str),
     Toggle(&'static str),
+    ShowAdded(ModTab),
     /// Between the viewport alone and everything.
     ToggleAll,
     Reset,
@@ -20,6 +27,8 @@ pub struct Dock {
     /// In the order of the table.
     panels: Vec<Box<dyn Panel>>,
     is_viewport_alone: bool,
+    /// They open again when their mods are loaded.
+    absent: BTreeSet<String>,
 }
 
 fn usual_layout() -> DockState<String> {
@@ -54,16 +63,41 @@ fn zero_infinite_coordinates(value: &mut Value) {
 
 impl Dock {
     pub fn new(saved: Option<Value>) -> Dock {
+        let absent =
+            saved.as_ref().and_then(|it| serde_json::from_value(it[ABSENT].clone()).ok()).unwrap_or_default();
         let saved = saved.and_then(|layout| serde_json::from_value::<DockState<String>>(layout).ok());
-        let is_usable = |state: &DockState<String>| state.iter_all_tabs().all(|(_, id)| kind(id).is_some());
+        let is_usable = |state: &DockState<String>| {
+            state.iter_all_tabs().all(|(_, id)| kind(id).is_some() || ModTab::named(id).is_some())
+        };
         let state = saved.filter(is_usable).unwrap_or_else(usual_layout);
-        Dock { state, panels: PANELS.iter().map(|kind| (kind.new)()).collect(), is_viewport_alone: false }
+        Dock {
+            state,
+            panels: PANELS.iter().map(|kind| (kind.new)()).collect(),
+            is_viewport_alone: false,
+            absent,
+        }
     }
 
     pub fn to_json(&self) -> Value {
         let mut layout = serde_json::to_value(&self.state).unwrap_or_default();
         zero_infinite_coordinates(&mut layout);
+        layout[ABSENT] = self.absent.iter().cloned().collect();
         layout
+    }
+
+    /// Takes away the panels of mods that are gone, and brings back those of mods that have returned.
+    pub fn follow_mods(&mut self, mods: &Mods) {
+        let is_gone = |name: &String| {
+            ModTab::named(name).is_some_and(|tab| !tab.is_loaded(mods) && !tab.is_coming(mods))
+        };
+        while let Some(name) = self.state.find_tab_from(is_gone).and_then(|path| self.state.remove_tab(path))
+        {
+            self.absent.insert(name);
+        }
+        let is_back = |name: &String| ModTab::named(name).is_some_and(|tab| tab.is_loaded(mods));
+        for name in self.absent.extract_if(.., is_back).collect::<Vec<_>>() {
+            self.reveal(&name);
+        }
     }
 
     pub fn open_panels(&self) -> Vec<&'static str> {
@@ -75,6 +109,7 @@ impl Dock {
         match change {
             LayoutChange::Show("viewport") if was_alone => self.is_viewport_alone = true,
             LayoutChange::Show(id) => self.reveal(id),
+            LayoutChange::ShowAdded(tab) => self.reveal(&tab.name()),
             LayoutChange::Toggle(id) => match self.state.find_tab_from(|tab| tab == id) {
                 Some(path)
                     if !was_alone
@@ -85,7 +120,7 @@ impl Dock {
                 _ => self.reveal(id),
             },
             LayoutChange::ToggleAll => self.is_viewport_alone = !was_alone,
-            LayoutChange::Reset => self.state = usual_layout(),
+            LayoutChange::Reset => (self.state, self.absent) = (usual_layout(), BTreeSet::new()),
         }
     }
 
@@ -94,7 +129,8 @@ impl Dock {
             self.state.set_active_tab(path).ok();
             return;
         }
-        let beside = kind(id).and_then(|(_, kind)| self.state.find_tab_from(|tab| tab == kind.beside));
+        let beside = kind(id).map_or("inspector", |(_, kind)| kind.beside);
+        let beside = self.state.find_tab_from(|tab| tab == beside);
         match beside.and_then(|path| self.state.leaf_mut(path.node_path()).ok()) {
             Some(leaf) => leaf.append_tab(id.to_owned()),
             None => self.state.push_to_first_leaf(id.to_owned()),
@@ -122,11 +158,19 @@ struct Viewer<'a, 'b> {
     cx: &'a mut Context<'b>,
 }
 
+impl Viewer<'_, '_> {
+    fn icon_and_title(&self, id: &str) -> (&'static str, String) {
+        let added = || Some((icons::PUZZLE_PIECE, ModTab::named(id)?.title(self.cx.workspace.mods())));
+        kind(id).map(|(_, kind)| (kind.icon, translate(kind.title))).or_else(added).unwrap_or_default()
+    }
+}
+
 impl TabViewer for Viewer<'_, '_> {
     type Tab = String;
 
     fn title(&mut self, id: &mut String) -> WidgetText {
-        kind(id).map(|(_, kind)| with_icon(kind.icon, &translate(kind.title)).into()).unwrap_or_default()
+        let (icon, title) = self.icon_and_title(id);
+        with_icon(icon, &title).into()
     }
 
     fn id(&mut self, id: &mut String) -> Id {
@@ -134,13 +178,15 @@ impl TabViewer for Viewer<'_, '_> {
     }
 
     fn on_tab_button(&mut self, id: &mut String, response: &egui::Response) {
-        let name = kind(id).map(|(_, kind)| translate(kind.title)).unwrap_or_default();
+        let (_, name) = self.icon_and_title(id);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
     }
 
     fn ui(&mut self, ui: &mut Ui, id: &mut String) {
-        if let Some((index, _)) = kind(id) {
-            self.panels[index].show(ui, self.cx);
+        if let Some((index, kind)) = kind(id) {
+            diorama_diagnostics::profile::scope(kind.title, || self.panels[index].show(ui, self.cx));
+        } else if let Some(tab) = ModTab::named(id) {
+            tab.show(ui, self.cx);
         }
     }
 

@@ -7,17 +7,23 @@ mod diagnostics;
 mod dock;
 mod history;
 mod inspector;
+mod mods;
 mod navigation;
 mod outliner;
+mod page;
 mod particles;
+mod profiler;
 mod settings;
 mod sheets;
 mod states;
 mod terminal;
 mod timeline;
+mod toolchains;
+mod turns;
 
 pub use dock::{Dock, LayoutChange};
 pub use inspector::scripts::attach as attach_script;
+pub use mods::ModTab;
 pub use navigation::{go_to, use_file};
 pub use terminal::PROJECT_VARIABLE;
 
@@ -53,6 +59,7 @@ pub const PANELS: &[PanelKind] = &[
     panel::<assets::Explorer>("assets", "Assets", icons::FOLDER_OPEN, "diagnostics"),
     panel::<history::History>("history", "History", icons::CLOCK_COUNTER_CLOCKWISE, "inspector"),
     panel::<diagnostics::Diagnostics>("diagnostics", "Diagnostics", icons::PULSE, "assets"),
+    panel::<profiler::Profiler>("profiler", "Profiler", icons::GAUGE, "assets"),
     panel::<terminal::Terminals>("terminal", "Terminal", icons::TERMINAL_WINDOW, "assets"),
     panel::<conflicts::Conflicts>("conflicts", "Conflicts", icons::GIT_MERGE, "assets"),
     panel::<changes::Changes>("changes", "Changes", icons::GIT_DIFF, "assets"),
@@ -61,5 +68,9 @@ pub const PANELS: &[PanelKind] = &[
     panel::<timeline::TimelinePanel>("timeline", "Timeline", icons::FILM_SLATE, "assets"),
     panel::<states::States>("states", "States", icons::FLOW_ARROW, "assets"),
     panel::<particles::Workshop>("particles", "Particles", icons::FIRE, "viewport"),
+    panel::<page::PagePanel>("page", "Page", icons::FILE_HTML, "viewport"),
+    panel::<turns::TurnsPanel>("turns", "Turns", icons::CARDS, "assets"),
+    panel::<toolchains::Toolchains>("toolchains", "Toolchains", icons::WRENCH, "assets"),
+    panel::<mods::ModList>("mods", "Mods", icons::PUZZLE_PIECE, "assets"),
     panel::<settings::Settings>("settings", "Settings", icons::GEAR, "viewport"),
 ];

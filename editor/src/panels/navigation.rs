@@ -54,6 +54,10 @@ pub fn use_file(cx: &mut Context<'_>, path: &str) {
             cx.view.edited_profile = Some(path.into());
             return cx.request(Request::Layout(LayoutChange::Show("particles")));
         }
+        Kind::Other if diorama_pages::is_page(path) => {
+            cx.view.previewed_page = Some(path.into());
+            return cx.request(Request::Layout(LayoutChange::Show("page")));
+        }
         Kind::Other if path.ends_with(Keyframes::SUFFIX) => {
             let plays_it =
                 |(_, timeline): &(_, &Timeline)| timeline.clips.values().any(|it| it.as_str() == path);

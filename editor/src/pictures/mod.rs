@@ -6,8 +6,10 @@ mod previews;
 use std::{path::PathBuf, time::Duration};
 
 use diorama_assets::Assets;
+use diorama_diagnostics::profile::scope;
 use diorama_draw::Cards;
 use diorama_game::Game;
+use diorama_hud::{Look, Widgets};
 use diorama_project::Project;
 use diorama_render::{
     Grid, Line, Overlays, Quality, RenderError, Renderer, Shading, Shot, Stats, Target, View, samples_for,
@@ -28,6 +30,9 @@ const COVER_SIZE: [u32; 2] = [448, 252];
 pub struct Pictures {
     pub renderer: Renderer,
     pub previews: Previews,
+    /// The scene's, as [`Pictures::draw_screen`] last laid them out.
+    pub widgets: Widgets,
+    screen_shows: Option<ScreenShows>,
     graphics: RenderState,
     quality: Quality,
     is_holding_probes: bool,
@@ -71,6 +76,9 @@ struct Shows {
     lines: Vec<Line>,
 }
 
+/// The same for the game's screen: its texture and size, the scene's revisions, its motion and its widgets.
+type ScreenShows = (TextureId, [u32; 2], (ChangeCursor, [u64; 3]), u64, Look);
+
 /// The picture that the start menu shows for a project.
 pub fn cover_file(project: &Project) -> PathBuf {
     project.local_folder().join("cover.png")
@@ -83,6 +91,8 @@ impl Pictures {
         Pictures {
             previews: Previews::new(graphics, renderer.sibling()),
             renderer,
+            widgets: Widgets::default(),
+            screen_shows: None,
             graphics: graphics.clone(),
             quality: Quality::High,
             is_holding_probes: false,
@@ -201,9 +211,26 @@ impl Pictures {
     /// The running game as it is shown alone. While its pane is being resized, it is a frame behind.
     pub fn draw_game(&mut self, id: Id) -> TextureId {
         self.prepare(id, self.game_size);
-        self.renderer.render_game(&self.pictures[&id].target);
+        scope("Drawing", || self.renderer.render_game(&self.pictures[&id].target));
         self.note_costs();
         self.pictures[&id].texture
+    }
+
+    /// The scene as the game would show it in a window of `size` pixels, with its widgets.
+    pub fn draw_screen(&mut self, id: Id, size: [u32; 2], scene: &Scene, assets: &Assets) -> TextureId {
+        self.prepare(id, size);
+        let Picture { target, texture, .. } = &self.pictures[&id];
+        let window = glam::UVec2::new(target.width(), target.height());
+        self.widgets.sync(scene, assets, window.as_vec2());
+        let shows = Some((*texture, size, self.synced, self.motion_revision, self.widgets.look()));
+        if std::mem::replace(&mut self.screen_shows, shows) != shows {
+            self.renderer.frame_game_with(self.cover_view, window);
+            self.renderer
+                .sync_game(0, 0, scene, assets, window)
+                .set_interface(self.widgets.patches(scene, assets));
+            self.renderer.render_game(target);
+        }
+        *texture
     }
 
     /// The scene as a texture of `size` pixels.
@@ -232,7 +259,7 @@ impl Pictures {
             lines: overlays.lines.to_vec(),
         });
         if let Some(picture) = self.pictures.get_mut(&id).filter(|picture| picture.shows != shows) {
-            self.renderer.render_shot(&picture.target, shot, overlays);
+            scope("Drawing", || self.renderer.render_shot(&picture.target, shot, overlays));
             picture.shows = shows;
             if is_counted {
                 self.note_costs();

@@ -1,4 +1,4 @@
-//! Imports and exports, which run while the user goes on editing.
+//! Imports, exports and large saves, which run while the user goes on editing.
 
 use std::{path::PathBuf, sync::Arc, task::Poll};
 
@@ -7,10 +7,10 @@ use diorama_commands::{Result, refuse};
 use diorama_diagnostics::Level;
 use diorama_workspace::{
     ObjectName,
-    commands::{asset, output},
+    commands::{asset, export::Export},
 };
 
-use super::{Errand, Session};
+use super::{Errand, Request, Session};
 use crate::{
     desktop::{self, Picking},
     dialogs,
@@ -18,6 +18,9 @@ use crate::{
     language::tr,
     panels::LayoutChange,
 };
+
+/// A scene of fewer objects is saved within a frame or two.
+const LARGE_SCENE: usize = 10_000;
 
 /// What to do on the interface's thread once the work has ended.
 type Ending = Box<dyn FnOnce(&mut Session) -> Result<()> + Send>;
@@ -29,6 +32,7 @@ pub struct Background {
     running: Vec<(Arc<Job>, Pending<Ending>)>,
     choosing: Option<Picking>,
     chosen: Option<Chosen>,
+    checking: Option<Pending<Vec<String>>>,
 }
 
 impl Session {
@@ -47,7 +51,25 @@ impl Session {
         self.background.running.push((job, pending));
     }
 
+    pub(super) fn save(&mut self) -> Result<()> {
+        if self.workspace.document().is_none_or(|open| open.scene().len() < LARGE_SCENE) {
+            return self.run(
+                vec![diorama_workspace::Call::new(diorama_workspace::commands::scene::Save::default())],
+                super::Then::Nothing,
+            );
+        }
+        let egui = self.egui.clone();
+        self.workspace.start_save(move || egui.request_repaint())
+    }
+
     pub(super) fn finish_background_work(&mut self) {
+        match self.workspace.poll_save() {
+            Ok(true) => self.status.last_action = tr!("Saved {path}", path = self.workspace.current_path()),
+            outcome => self.report(outcome.map(drop)),
+        }
+        if let Some(obstacles) = Pending::take(&mut self.background.checking) {
+            self.status.export_obstacles = obstacles;
+        }
         if let Some(picked) = Pending::take(&mut self.background.choosing) {
             let outcome = picked.map_err(refuse).and_then(|paths| match self.background.chosen.take() {
                 Some(then) if !paths.is_empty() => then(self, paths),
@@ -101,15 +123,36 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn export(&mut self, out: PathBuf) -> Result<()> {
+    pub(super) fn export(&mut self, mut export: Export, runs: bool) -> Result<()> {
         self.workspace.commit_step()?;
-        let (export, progress) =
-            (output::Export { out, start_scene: None, runtime: self.runtime.clone() }, Progress::default());
-        let work = export.job(&mut self.workspace, progress.clone())?;
-        self.start_job(Job { title: tr!("Exporting"), progress: Some(progress) }, work, |session, game| {
-            session.dialog = Some(Box::new(dialogs::Exported(game)));
+        export.runtime = export.runtime.or(self.runtime.clone());
+        let progress = Progress::default();
+        let (work, watched) = (export.job(&mut self.workspace, progress.clone())?, progress.clone());
+        // A failure stays on the screen too.
+        let work = Box::new(move || {
+            Ok(work().map_or_else(|error| (Err(error), Vec::new()), |(game, events)| (Ok(game), events)))
         });
+        self.start_job(
+            Job { title: tr!("Exporting"), progress: Some(progress) },
+            work,
+            move |session, outcome| {
+                session.requests.extend(
+                    outcome.iter().filter(|_| runs).map(|game| Request::RunGame(game.executable.clone())),
+                );
+                if outcome.is_ok() || !watched.is_cancelled() {
+                    session.dialog =
+                        Some(Box::new(dialogs::Exported(outcome.map_err(|error| error.to_string()))));
+                }
+            },
+        );
         Ok(())
+    }
+
+    pub(super) fn check_export(&mut self, mut export: Export) {
+        export.runtime = export.runtime.or(self.runtime.clone());
+        let work = export.obstacles(&mut self.workspace);
+        self.background.checking =
+            Some(Pending::spawn(&self.egui, move || work().map(|it| it.0).unwrap_or_default()));
     }
 
     pub(super) fn choose_model_export(&mut self, objects: Vec<ObjectName>) {

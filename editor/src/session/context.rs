@@ -35,12 +35,20 @@ pub struct Context<'a> {
 /// What the session has to tell.
 #[derive(Default)]
 pub struct Status {
+    /// The scopes of the latest frames, while the profiler is open.
+    pub frames: Vec<Vec<diorama_diagnostics::profile::Span>>,
     pub last_action: String,
     pub(super) is_last_action_stale: bool,
     pub jobs: Vec<Arc<Job>>,
+    /// What would stop the export that was last checked.
+    pub export_obstacles: Vec<String>,
     /// Why the scene that should have opened did not.
     pub unopened: Option<String>,
     pub offers_git: bool,
+    pub is_trust_declined: bool,
+    /// By their tabs: the widgets that mods' panels last gave, or their error.
+    pub mod_panels:
+        std::collections::HashMap<String, (super::Moment, Result<Vec<diorama_workspace::Widget>, String>)>,
     /// False during the project's first frame.
     pub has_been_shown: bool,
     /// `project.json` as it is on disk.

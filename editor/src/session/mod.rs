@@ -8,6 +8,7 @@ mod flat_view;
 mod level;
 mod live;
 mod memory;
+mod mods;
 mod motion;
 mod playing;
 mod requests;
@@ -23,15 +24,19 @@ use std::{
 pub use comparison::Comparison;
 pub use context::{Context, Status};
 use diorama_commands::Result;
-use diorama_diagnostics::{Event, Level};
+use diorama_diagnostics::{
+    Event, Level,
+    profile::{self, scope},
+};
 use diorama_scene::Scene;
 use diorama_workspace::{Call, Role, SettingsFile, Workspace, commands::scene, problems::ProjectFiles};
 use egui::Ui;
 pub use files::FileQuestion;
 pub use level::LevelJob;
 pub use live::table as live_commands;
+pub use mods::{ModRequest, Moment};
 pub use motion::{LONGEST_FRAME, Playhead};
-pub use playing::GameView;
+pub use playing::{GameView, key_name};
 pub use requests::{Request, Then};
 pub use view_state::{Errand, Scope, Tool, ToolSettings, ViewState};
 
@@ -46,6 +51,8 @@ use crate::{
     state_machine::{ApplicationStateMachine, Signal},
 };
 
+/// How many the profiler shows.
+pub const KEPT_FRAMES: usize = 180;
 /// Long enough for a command in a terminal to finish with the project.
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 
@@ -165,6 +172,7 @@ impl Session {
     pub fn close(mut self) {
         self.capture_mouse(false);
         self.remember();
+        self.workspace.unload_mods();
         self.pictures.save_cover(self.workspace.project());
         panics::log_to(None);
     }
@@ -176,6 +184,18 @@ impl Session {
         preferences: &mut Preferences,
         state: ApplicationStateMachine,
     ) -> Vec<Signal> {
+        if self.dock.open_panels().contains(&"profiler") {
+            let ((), spans) =
+                profile::record(|| scope("Whole frame", || self.run_frame(ui, preferences, state)));
+            self.status.frames.drain(..self.status.frames.len().saturating_sub(KEPT_FRAMES - 1));
+            self.status.frames.push(spans);
+        } else {
+            self.run_frame(ui, preferences, state);
+        }
+        std::mem::take(&mut self.signals)
+    }
+
+    fn run_frame(&mut self, ui: &mut Ui, preferences: &mut Preferences, state: ApplicationStateMachine) {
         self.catch_up(preferences, state);
         // A command from outside may have started or stopped the game.
         let is_running = self.workspace.game().is_some();
@@ -215,21 +235,21 @@ impl Session {
         }
 
         self.status.has_been_shown = true;
-        self.carry_out_requests(preferences);
-        self.pictures.finish_frame(&self.egui, &mut self.workspace);
+        scope("Commands", || self.carry_out_requests(preferences));
+        scope("Previews", || self.pictures.finish_frame(&self.egui, &mut self.workspace));
         if self.memory.is_due() {
             self.remember();
         }
-        std::mem::take(&mut self.signals)
     }
 
     fn catch_up(&mut self, preferences: &mut Preferences, state: ApplicationStateMachine) {
-        if let Some(wait) = self.workspace.poll_disk() {
+        self.follow_extensions(preferences);
+        if let Some(wait) = scope("Files", || self.workspace.poll_disk()) {
             self.egui.request_repaint_after(wait);
         }
-        self.finish_background_work();
+        scope("Commands", || self.finish_background_work());
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.run_game(state, elapsed);
+        scope("Game", || self.run_game(state, elapsed));
         self.workspace.catch_up();
 
         self.follow_files();
@@ -241,7 +261,9 @@ impl Session {
             self.status.last_action = self.latest_step();
         }
         self.follow_scene();
-        self.sync_pictures(state, preferences.settings.viewport.quality, elapsed);
+        scope("Updating the renderer", || {
+            self.sync_pictures(state, preferences.settings.viewport.quality, elapsed)
+        });
 
         preferences.take_problems().into_iter().for_each(|event| self.workspace.log_mut().push(event));
         for event in self.workspace.log_mut().take_unseen() {

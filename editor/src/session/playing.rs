@@ -33,7 +33,7 @@ impl Default for GameView {
 }
 
 /// The name that `project.json` has for a key.
-fn key_name(key: Key) -> String {
+pub fn key_name(key: Key) -> String {
     match key {
         Key::PageUp => "page_up".into(),
         Key::PageDown => "page_down".into(),
@@ -42,13 +42,13 @@ fn key_name(key: Key) -> String {
 }
 
 /// Gives the event to the game, and says whether the editor should see it too.
-fn pass_on(event: &Event, input: &mut Input, has_pointer: bool) -> bool {
+fn pass_on(event: &Event, input: &mut Input, has_pointer: bool, is_typing: bool) -> bool {
     match *event {
         Event::Key { key, physical_key, pressed, modifiers, .. } => {
             let name = key_name(physical_key.unwrap_or(key));
             let is_function_key = name.len() > 1 && name.starts_with('f');
-            let is_shortcut =
-                modifiers.command && !input.binds("control") || is_function_key && !input.binds(&name);
+            let is_shortcut = modifiers.command && !input.binds("control") && !(is_typing && name == "a")
+                || is_function_key && !input.binds(&name);
             if !(is_shortcut && pressed) {
                 input.set(&name, pressed.into());
             }
@@ -64,7 +64,11 @@ fn pass_on(event: &Event, input: &mut Input, has_pointer: bool) -> bool {
             input.tap(if delta.y > 0.0 { "wheel_up" } else { "wheel_down" });
         }
         Event::MouseMoved(movement) if has_pointer => input.move_mouse(movement.into()),
-        Event::Copy | Event::Cut | Event::Paste(_) => return false,
+        Event::Text(ref text) | Event::Paste(ref text) => {
+            input.type_text(text);
+            return false;
+        }
+        Event::Copy | Event::Cut => return false,
         _ => {}
     }
     true
@@ -86,7 +90,8 @@ impl Session {
         };
         (self.playing.preview, self.view.game.is_offer_declined) = (None, false);
 
-        let is_escape_free = has_keyboard && !game.input().binds("escape");
+        let is_typing = game.is_typing();
+        let is_escape_free = has_keyboard && !game.input().binds("escape") && !is_typing;
         let is_stopped = self
             .egui
             .input(|input| input.key_pressed(Key::Escape) && (input.modifiers.shift || is_escape_free));
@@ -106,11 +111,11 @@ impl Session {
                 self.egui.pointer_latest_pos().is_some_and(|it| self.view.pane_rect.contains(it));
             let has_pointer = self.view.game.has_mouse || is_over_game && !self.view.is_paused;
             self.egui.input_mut(|state| {
-                state.events.retain(|event| pass_on(event, input, has_pointer));
                 let held = state.modifiers;
                 [("shift", held.shift), ("control", held.ctrl), ("alt", held.alt)]
                     .into_iter()
                     .for_each(|(name, is_held)| input.set(name, is_held.into()));
+                state.events.retain(|event| pass_on(event, input, has_pointer, is_typing));
             });
             // Tab would otherwise walk the focus to a button, which Space would then press.
             self.egui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));

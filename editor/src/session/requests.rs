@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use diorama_commands::{Command, Result, refuse};
 use diorama_diagnostics::{Event, Level};
 use diorama_scene::ObjectId;
+use diorama_workspace::commands::export::Export;
 use diorama_workspace::{
     Call, ObjectName, SettingsChange,
     commands::{
@@ -35,6 +36,8 @@ pub enum Request {
     /// Adds to the last preview, as each dab of a stroke does.
     PreviewMore(Vec<Call>),
     CancelPreview,
+    /// The current scene; a large one in the background.
+    Save,
     Level(super::LevelJob),
     /// After the requests before it, which may bring these objects back.
     Select(Vec<ObjectId>),
@@ -49,7 +52,10 @@ pub enum Request {
     },
     ChooseImports,
     Import(Vec<PathBuf>),
-    Export(PathBuf),
+    /// Exports the game, and with `true` then runs it.
+    Export(Export, bool),
+    /// Puts what would stop that into the status.
+    CheckExport(Export),
     /// Asks where, and writes these objects as a GLB; the whole scene for none.
     ExportModel(Vec<ObjectName>),
     Ask(FileQuestion),
@@ -60,8 +66,11 @@ pub enum Request {
     AnswerGitOffer(bool),
     ChangeUserSettings(SettingsChange),
     Layout(LayoutChange),
+    Mod(super::ModRequest),
     /// With the system's program for it.
     OpenOutside(PathBuf),
+    /// This file of it, in the browser.
+    OpenManual(&'static str),
     /// Starts an exported game.
     RunGame(PathBuf),
     /// Plays a sound file of the project; `None` stops it.
@@ -132,6 +141,7 @@ impl Session {
                 self.workspace.cancel_step();
                 self.view.is_drag_cancelled = true;
             }
+            Request::Save => self.save()?,
             Request::Select(ids) => self.select(ids),
             Request::Open(dialog) => self.dialog = Some(dialog),
             Request::Signal(signal) => self.signal(signal)?,
@@ -156,7 +166,8 @@ impl Session {
             Request::Import(sources) => self.import(sources)?,
             Request::ExportModel(objects) => self.choose_model_export(objects),
             Request::Ask(question) => self.answer(question)?,
-            Request::Export(folder) => self.export(folder)?,
+            Request::Export(export, runs) => self.export(export, runs)?,
+            Request::CheckExport(export) => self.check_export(export),
             Request::Check => self.check()?,
             Request::ChooseComparison => {
                 let commits = git::recent_commits(self.workspace.project(), self.workspace.current_path());
@@ -177,6 +188,10 @@ impl Session {
             }
             Request::ChangeUserSettings(change) => preferences.change(&self.egui, change)?,
             Request::Layout(change) => self.dock.change(change),
+            Request::Mod(request) => self.carry_out_for_mods(request),
+            Request::OpenManual(page) => {
+                desktop::open(&crate::manual::write_to_cache()?.join(page)).map_err(refuse)?
+            }
             Request::RunGame(program) => desktop::start(&program).map_err(refuse)?,
             Request::Hear(path) => self.preview_sound(path.as_deref()),
             Request::OpenOutside(path) => desktop::open(&path).map_err(refuse)?,
@@ -284,6 +299,7 @@ impl Session {
             Signal::Stop if is_running => drop(self.workspace.run(Call::new(play::Stop {}))?),
             Signal::CloseProject | Signal::Quit => {
                 self.workspace.commit_step()?;
+                self.workspace.wait_for_save()?;
                 let unsaved = self.workspace.tabs().filter(|tab| !tab.is_saved());
                 let paths: Vec<String> = unsaved.map(|tab| tab.path().to_owned()).collect();
                 if !paths.is_empty() {

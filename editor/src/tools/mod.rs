@@ -9,6 +9,7 @@ pub mod picking;
 pub mod rectangle;
 mod snapping;
 pub mod tile_brush;
+pub mod widget_drag;
 
 pub use drag::{Aim, Change, Constraint, Drag, Mode, Pivot};
 pub use lens::Lens;

@@ -15,6 +15,7 @@ mod navigation;
 mod outlines;
 mod placing;
 mod reshaping;
+mod screen;
 mod selecting;
 mod statistics;
 pub mod tiling;
@@ -52,6 +53,7 @@ pub struct Viewport {
     collider_handles: collider_handles::ColliderHandles,
     reshaping: reshaping::Reshaping,
     tiling: tiling::Tiling,
+    screen: screen::Screen,
 }
 
 /// One pane in one frame.
@@ -146,7 +148,8 @@ impl Panel for Viewport {
     fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         ui.spacing_mut().item_spacing.y = 0.0;
         if cx.state != ApplicationStateMachine::Playing {
-            toolbar::show(ui, cx);
+            self.screen.follow_selection(cx);
+            toolbar::show(ui, cx, &mut self.screen);
         }
         game::bar(ui, cx);
         if cx.workspace.shown_scene().is_none() {
@@ -156,6 +159,9 @@ impl Panel for Viewport {
         let whole = ui.available_rect_before_wrap();
         if cx.state == ApplicationStateMachine::Playing {
             return game::show(ui, cx, whole);
+        }
+        if cx.view.shows_screen {
+            return self.screen.show(ui, cx, whole);
         }
         cx.view.through.take_if(|id| {
             cx.scene.find(*id).is_none_or(|camera| View::of_camera(cx.scene, camera).is_none())

@@ -13,12 +13,16 @@ use crate::{
     session::Context,
 };
 
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, screen: &mut super::screen::Screen) {
     let strip = |id: &str| {
         ScrollArea::horizontal().id_salt(id).scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden)
     };
     if cx.workspace.tabs().count() > 1 {
         strip("tabs").show(ui, |ui| toolbar(ui, |ui| tabs(ui, cx)));
+    }
+    if cx.view.shows_screen {
+        strip("screen").show(ui, |ui| toolbar(ui, |ui| screen.tools(ui, cx)));
+        return;
     }
     strip("tools").show(ui, |ui| toolbar(ui, |ui| tools(ui, cx)));
     strip("level").show(ui, |ui| toolbar(ui, |ui| super::building::bar::show(ui, cx)));
@@ -59,6 +63,7 @@ fn tools(ui: &mut Ui, cx: &mut Context<'_>) {
     buttons(ui, cx, &["no_gizmo", "move", "rotate", "scale", "measure", "edit_collider", "link"]);
     let is_flat = cx.view.is_flat(cx.view.active_pane);
     buttons(ui, cx, if is_flat { &["flat_view", "rectangle", "paint_tiles"] } else { &["flat_view"] });
+    actions::named("screen_view").button(ui, cx);
     buttons(ui, cx, &["local_axes", "about_center"]);
     buttons(ui, cx, &["snap"]);
     snap_steps(ui, cx);

@@ -98,7 +98,7 @@ impl Canvas {
             }
         };
         stale.sort();
-        self.counts = Counts::default();
+        self.counts = Counts { objects_drawn: self.counts.objects_drawn, ..Counts::default() };
         for &(object, how) in stale.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last) {
             self.update(scene, assets, object, how);
         }

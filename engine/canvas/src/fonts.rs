@@ -67,6 +67,10 @@ impl Fonts {
         &self.pages.pages[index].0
     }
 
+    pub fn page_count(&self) -> usize {
+        self.pages.pages.len()
+    }
+
     /// One that cannot be loaded gives the built-in font, and a notice.
     pub fn get(&mut self, path: &Option<AssetRef>, assets: &Assets) -> (&mut Font, &mut Pages) {
         let load = || {

@@ -8,6 +8,7 @@ mod index;
 mod picking;
 mod sight;
 mod sprite;
+mod stamps;
 mod text;
 mod tilemap;
 
@@ -16,6 +17,7 @@ use diorama_scene::{ChangeCursor, Handle, Scene};
 use diorama_tiles::Atlases;
 pub use diorama_tiles::Rect;
 pub use following::parallax_shift;
+pub use stamps::{Lines, Stamp, Stamps};
 
 use crate::{following::Item, fonts::Fonts, index::Index};
 

@@ -90,7 +90,7 @@ pub(crate) fn lay_out(text: &Text, fonts: &mut Fonts, assets: &Assets) -> Drawin
 }
 
 /// The lines, aligned within `width` or else within the longest of them, and the size that they need.
-fn shape(text: &Text, font: &mut Font, size: f32, width: Option<f32>) -> (Buffer, Vec2) {
+pub(crate) fn shape(text: &Text, font: &mut Font, size: f32, width: Option<f32>) -> (Buffer, Vec2) {
     let Font { system, face, is_built_in, .. } = font;
     let family = face.families.first().map_or(Family::SansSerif, |(name, _)| Family::Name(name));
     let weight = if text.bold && *is_built_in { Weight::BOLD } else { face.weight };

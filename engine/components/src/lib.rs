@@ -32,6 +32,11 @@ mod sprite;
 mod terrain;
 mod text;
 mod tilemap;
+mod turns;
+mod web_page;
+mod widget;
+mod widget_controls;
+mod widget_looks;
 mod zone;
 
 use std::sync::{Arc, LazyLock};
@@ -67,6 +72,11 @@ pub use sprite::{Blend, Facing, Sprite, SpriteAnimation, SpriteMode};
 pub use terrain::{Terrain, TerrainLayer};
 pub use text::{Text, TextAlign, VerticalAlign};
 pub use tilemap::{Stagger, TileLayout, TileOrder, Tilemap};
+pub use turns::{TurnMode, Turns};
+pub use web_page::WebPage;
+pub use widget::{Anchor, Hud, HudScaling, Layout, LayoutKind, Stretch, Widget};
+pub use widget_controls::{Button, CheckBox, Slider, TextField};
+pub use widget_looks::{Bar, BarEdge, Image, ImageFit, Label, Panel};
 pub use zone::{Tiled, Zone, ZoneShape};
 
 /// Every built-in component.
@@ -143,6 +153,19 @@ pub fn registry() -> Arc<Registry> {
                 .with::<BoneAttachment>(line("BoneAttachment", "Animation", Space::Three, "bone", &[]))
                 .with::<Timeline>(line("Timeline", "Animation", Space::Both, "film-strip", &[]))
                 .with::<Emitter>(line("Emitter", "Animation", Space::Both, "fire", &[]))
+                .with::<Hud>(line("Hud", "Interface", Space::Both, "monitor", &[]))
+                .with::<Widget>(line("Widget", "Interface", Space::Both, "selection", &[]))
+                .with::<Layout>(line("Layout", "Interface", Space::Both, "layout", &["Widget"]))
+                .with::<Panel>(line("Panel", "Interface", Space::Both, "rectangle", &["Widget"]))
+                .with::<Label>(line("Label", "Interface", Space::Both, "text-aa", &["Widget"]))
+                .with::<Image>(line("Image", "Interface", Space::Both, "image", &["Widget"]))
+                .with::<Bar>(line("Bar", "Interface", Space::Both, "battery-medium", &["Widget"]))
+                .with::<Button>(line("Button", "Interface", Space::Both, "cursor-click", &["Widget"]))
+                .with::<Slider>(line("Slider", "Interface", Space::Both, "sliders-horizontal", &["Widget"]))
+                .with::<CheckBox>(line("CheckBox", "Interface", Space::Both, "check-square", &["Widget"]))
+                .with::<TextField>(line("TextField", "Interface", Space::Both, "textbox", &["Widget"]))
+                .with::<WebPage>(line("WebPage", "Interface", Space::Both, "file-html", &["Widget"]))
+                .with::<Turns>(line("Turns", "Game", Space::Both, "cards", &[]))
                 .with::<Links>(line("Links", "Game", Space::Both, "flow-arrow", &[])),
         )
     });

@@ -18,8 +18,8 @@ pub struct Links {
 pub struct Link {
     /// What sets it off.
     pub on: LinkEvent,
-    /// Only the signal or the clip of this name; any when empty.
-    #[schemars(extend("when" = {"on": ["signal", "clip_end"]}))]
+    /// Only the signal, the clip or the input action of this name; any when empty.
+    #[schemars(extend("when" = {"on": ["signal", "clip_end", "input"]}))]
     pub named: String,
     /// Only an object with this tag, on itself or on an ancestor; any when empty.
     #[schemars(extend("when" = {"on": ["trigger_enter", "trigger_leave", "contact"]}))]
@@ -39,7 +39,7 @@ pub struct Link {
     pub value: Value,
     /// The sound, the prefab or the scene. With no sound, the target's own AudioSource plays.
     #[schemars(extend(
-        "when" = {"action": ["play_sound", "spawn", "change_scene"]},
+        "when" = {"action": ["play_sound", "spawn", "change_scene", "push_scene"]},
         "suffixes" = [".wav", ".ogg", ".mp3", ".flac", ".prefab.json", ".scene.json"]
     ))]
     pub file: Option<AssetRef>,
@@ -67,6 +67,10 @@ pub enum LinkEvent {
     ClipEnd,
     /// A script, a clip's event or another link gives it a signal.
     Signal,
+    /// Its widget is clicked.
+    Click,
+    /// An input action is pressed.
+    Input,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -92,6 +96,12 @@ pub enum LinkAction {
     Spawn,
     /// Replaces the scene.
     ChangeScene,
+    /// Puts a scene, such as a menu, on top of this one, which waits.
+    PushScene,
+    /// Ends the scene, and goes back to the one under it.
+    PopScene,
+    /// Ends the game.
+    Quit,
     /// Calls a function of its scripts.
     CallScript,
     /// Gives it a signal, for its own links and scripts.

@@ -13,3 +13,4 @@ mod syntax;
 pub use file::ConfigFile;
 pub use reading::Problem;
 pub use schema::{Config, schema_text, shape};
+pub use syntax::parse_object;

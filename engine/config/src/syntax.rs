@@ -41,6 +41,11 @@ pub(crate) fn parse(text: &str) -> Result<Tree<'_>, TextError> {
     }
 }
 
+/// A JSON object in the same dialect, for a file that is not settings.
+pub fn parse_object(text: &str) -> Result<serde_json::Value, TextError> {
+    parse(text).map(|tree| ast::Value::Object(tree.root).into())
+}
+
 pub(crate) fn error_at(text: &str, offset: usize, message: impl Into<String>) -> TextError {
     TextError::at(text, &text[text.floor_char_boundary(offset)..], message)
 }

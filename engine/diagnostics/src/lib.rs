@@ -1,5 +1,7 @@
 //! A bounded log of events that people should know about, kept as JSON Lines.
 
+pub mod profile;
+
 use std::{
     collections::VecDeque,
     fs::{self, OpenOptions},

@@ -1,10 +1,12 @@
 //! Plain lists of quads, which systems hand to the renderer. Knows no GPU and no scene.
 
 mod cards;
+mod patches;
 mod quads;
 
 pub use cards::{Card, Cards, Orientation};
 use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec3A};
+pub use patches::{Patch, Patches};
 pub use quads::{Batch, Image, Quad, QuadList};
 
 /// The point of view that a list is made for.

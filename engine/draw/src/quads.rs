@@ -61,17 +61,30 @@ pub struct Batch {
 }
 
 /// Quads in the order that they are drawn. Neighbours with the same image share a batch, however they blend.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct QuadList {
-    quads: Vec<Quad>,
+#[derive(Clone, Debug, PartialEq)]
+pub struct QuadList<T = Quad> {
+    quads: Vec<T>,
     batches: Vec<Batch>,
+}
+
+impl<T> Default for QuadList<T> {
+    fn default() -> Self {
+        QuadList { quads: Vec::new(), batches: Vec::new() }
+    }
 }
 
 impl QuadList {
     /// With no image, the quad is plain.
     pub fn push(&mut self, image: Option<&Image>, mut quad: Quad) {
-        let index = self.quads.len() as u32;
         quad.flags |= if image.is_none() { Quad::PLAIN } else { 0 };
+        self.add(image, quad);
+    }
+}
+
+impl<T> QuadList<T> {
+    /// One with no image joins any batch, and so must not read the batch's.
+    pub fn add(&mut self, image: Option<&Image>, quad: T) {
+        let index = self.quads.len() as u32;
         self.quads.push(quad);
         match self.batches.last_mut() {
             Some(last) if image.is_none() || last.image.as_ref() == image => last.quads.end += 1,
@@ -85,7 +98,7 @@ impl QuadList {
         self.batches.clear();
     }
 
-    pub fn quads(&self) -> &[Quad] {
+    pub fn quads(&self) -> &[T] {
         &self.quads
     }
 

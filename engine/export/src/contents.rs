@@ -33,13 +33,20 @@ pub(crate) fn files_in_use(
         .map(|it| it.as_str())
         .collect();
     let mut files = BTreeSet::new();
-    let scripted = crate::scripted::references(scene, assets, project_files);
-    for reference in references(scene).into_iter().chain(scripted.iter().cloned()).collect::<BTreeSet<_>>() {
+    let direct = references(scene);
+    let others = direct.iter().filter(|path| diorama_project::is_scene_or_prefab(path)).cloned().collect();
+    let scripted = crate::scripted::references(scene, others, assets, project_files);
+    for reference in direct.into_iter().chain(scripted.iter().cloned()).collect::<BTreeSet<_>>() {
         // Only its name tells what a script will use a file for.
         let by_name =
             Some(paths::file_of(&reference)).filter(|_| scripted.contains(&reference)).unwrap_or_default();
         // A placed map is objects by now, and the game has no use for its file.
         if diorama_assets::tiled::Kind::of_name(&reference).is_some() && !scripted.contains(&reference) {
+            continue;
+        }
+        if let Some(page) = paths::normalize(&reference).filter(|path| diorama_pages::is_page(path)) {
+            let used = diorama_pages::files_used(&page, assets.source(), project_files);
+            files.extend(used.into_iter().map(|file| (file, false)));
             continue;
         }
         if reference.ends_with(formats::SHEET_SUFFIX) || sprites.contains(&*reference) {

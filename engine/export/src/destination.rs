@@ -12,6 +12,8 @@ use tempfile::TempDir;
 
 use crate::ExportError;
 
+const WORK_PREFIX: &str = ".diorama-export-";
+
 pub(crate) struct Destination {
     folder: PathBuf,
     executable: String,
@@ -29,14 +31,9 @@ impl Destination {
         fs::create_dir_all(folder).map_err(unwritable)?;
         let lock = File::open(folder).ok().filter(|file| file.lock().is_ok());
 
-        let previous = previous_export(folder)?;
-        for name in [DATA_FOLDER, executable] {
-            if folder.join(name).symlink_metadata().is_ok() && !previous.iter().any(|it| it == name) {
-                return Err(ExportError::InTheWay(folder.join(name)));
-            }
-        }
-        let work =
-            tempfile::Builder::new().prefix(".diorama-export-").tempdir_in(folder).map_err(unwritable)?;
+        let previous = check(folder, executable)?;
+        lock.iter().for_each(|_| remove_abandoned_work(folder));
+        let work = work_folder(folder)?;
         for name in ["new", "old"] {
             fs::create_dir(work.path().join(name)).map_err(unwritable)?;
         }
@@ -75,31 +72,62 @@ impl Destination {
     }
 }
 
+pub(crate) fn work_folder(inside: &Path) -> Result<TempDir, FileError> {
+    let create = || fs::create_dir_all(inside).and_then(|()| TempDir::with_prefix_in(WORK_PREFIX, inside));
+    create().map_err(|error| FileError::io(inside, "export into it", &error))
+}
+
+/// That of exports which were killed. One that holds the previous export is kept.
+fn remove_abandoned_work(folder: &Path) {
+    let all = fs::read_dir(folder).into_iter().flatten().flatten();
+    for work in all.filter(|it| it.file_name().to_string_lossy().starts_with(WORK_PREFIX)) {
+        if fs::remove_dir(work.path().join("old")).is_ok() {
+            fs::remove_dir_all(work.path()).ok();
+        }
+    }
+}
+
+/// The names in the folder that the previous export made. Anything else that is in the way is an error.
+pub(crate) fn check(folder: &Path, executable: &str) -> Result<Vec<String>, ExportError> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(ExportError::InTheWay(folder.to_owned()));
+    }
+    let previous = previous_export(folder)?;
+    for name in [DATA_FOLDER, executable] {
+        if folder.join(name).symlink_metadata().is_ok() && !previous.iter().any(|it| it == name) {
+            return Err(ExportError::InTheWay(folder.join(name)));
+        }
+    }
+    Ok(previous)
+}
+
 /// The executable comes first, so that it is never there without its data.
 fn previous_export(folder: &Path) -> Result<Vec<String>, ExportError> {
     let Ok(manifest) = Manifest::read(folder) else { return Ok(Vec::new()) };
-    if let Some(stranger) = find_unlisted(&folder.join(DATA_FOLDER), &manifest)? {
-        return Err(ExportError::InTheWay(stranger));
+    let (data, is_listed) = (folder.join(DATA_FOLDER), |path: &str| manifest.files.contains_key(path));
+    if let Some(stranger) = files_under(&data)?.iter().find(|it| *it != MANIFEST_FILE && !is_listed(it)) {
+        return Err(ExportError::InTheWay(data.join(stranger)));
     }
     let is_plain_name = Path::new(&manifest.executable).file_name() == Some(OsStr::new(&manifest.executable));
     let executable = Some(manifest.executable).filter(|name| is_plain_name && folder.join(name).is_file());
     Ok(executable.into_iter().chain([DATA_FOLDER.to_owned()]).collect())
 }
 
-/// A file in the data folder that someone else put there.
-fn find_unlisted(data: &Path, manifest: &Manifest) -> Result<Option<PathBuf>, FileError> {
-    let mut folders = vec![String::new()];
+/// With `/` between names, sorted.
+pub(crate) fn files_under(root: &Path) -> Result<Vec<String>, FileError> {
+    let (mut folders, mut files) = (vec![String::new()], Vec::new());
     while let Some(prefix) = folders.pop() {
-        let unreadable = |error| FileError::io(data.join(&prefix), "read it", &error);
-        for entry in fs::read_dir(data.join(&prefix)).map_err(unreadable)? {
+        let unreadable = |error| FileError::io(root.join(&prefix), "read it", &error);
+        for entry in fs::read_dir(root.join(&prefix)).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let path = format!("{prefix}{}", entry.file_name().display());
             if entry.file_type().map_err(unreadable)?.is_dir() {
                 folders.push(path + "/");
-            } else if path != MANIFEST_FILE && !manifest.files.contains_key(&path) {
-                return Ok(Some(entry.path()));
+            } else {
+                files.push(path);
             }
         }
     }
-    Ok(None)
+    files.sort();
+    Ok(files)
 }

@@ -3,7 +3,7 @@
 use std::{
     env,
     fs::{self, File},
-    io,
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -15,19 +15,61 @@ use crate::ExportError;
 /// The longest file name, in bytes, that leaves room for a suffix on every system.
 const LONGEST_NAME: usize = 200;
 
-pub(crate) fn find(given: Option<&Path>) -> Result<PathBuf, ExportError> {
-    let path = given.map(Path::to_owned).unwrap_or_else(|| {
-        let editor = env::current_exe().unwrap_or_default();
-        editor.with_file_name(format!("diorama-runtime{}", env::consts::EXE_SUFFIX))
-    });
-    if !path.is_file() {
-        return Err(ExportError::NoRuntime(path));
+pub(crate) struct Runtime {
+    path: PathBuf,
+    binary: Vec<u8>,
+}
+
+impl Runtime {
+    /// With none given, a game that has no HTML pages gets the slim one, if that is beside the editor too.
+    pub fn find(given: Option<&Path>, needs_pages: bool) -> Result<Runtime, ExportError> {
+        let path = given.map(Path::to_owned).unwrap_or_else(|| {
+            let editor = env::current_exe().unwrap_or_default();
+            let beside = |name: &str| editor.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+            Some(beside("diorama-runtime-slim"))
+                .filter(|slim| !needs_pages && slim.is_file())
+                .unwrap_or_else(|| beside("diorama-runtime"))
+        });
+        if !path.is_file() {
+            return Err(ExportError::NoRuntime(path));
+        }
+        let binary = fs::read(&path).map_err(|error| FileError::io(&path, "read it", &error))?;
+        match stamped_version(&binary) {
+            Some(pack::VERSION) => Ok(Runtime { path, binary }),
+            Some(version) => Err(ExportError::OtherVersion { path, version }),
+            None => Err(ExportError::NotARuntime(path)),
+        }
     }
-    let binary = fs::read(&path).map_err(|error| FileError::io(&path, "read it", &error))?;
-    match stamped_version(&binary) {
-        Some(pack::VERSION) => Ok(path),
-        Some(version) => Err(ExportError::OtherVersion { path, version }),
-        None => Err(ExportError::NotARuntime(path)),
+
+    /// By how its file begins.
+    pub fn system(&self) -> &'static str {
+        match self.binary[..] {
+            [b'M', b'Z', ..] => "windows",
+            [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => "macos",
+            _ => "linux",
+        }
+    }
+
+    /// The licences of what it is built from. Each runtime carries its own, since they differ between systems.
+    pub fn notices(&self) -> &[u8] {
+        let start = memchr::memmem::find(&self.binary, b"Third-party software in diorama-runtime\n");
+        let rest = &self.binary[start.unwrap_or(self.binary.len())..];
+        rest.split(|&byte| byte == 0).next().unwrap_or_default()
+    }
+
+    pub fn executable_name(&self, game: &str) -> String {
+        let has_suffix = self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
+        executable_name(game, if has_suffix || self.system() == "windows" { ".exe" } else { "" })
+    }
+
+    pub fn write(&self, target: &Path) -> Result<(), FileError> {
+        let mut options = File::options();
+        // A runtime that came out of an archive may have lost its executable bit.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
+        let file = options.write(true).create_new(true).open(target);
+        let written = file.and_then(|mut file| file.write_all(&self.binary).and_then(|()| file.sync_all()));
+        written.map_err(|error| FileError::io(target, "write it", &error))
     }
 }
 
@@ -40,16 +82,14 @@ fn stamped_version(binary: &[u8]) -> Option<u32> {
     })
 }
 
-/// The game's name as a file name that every system takes, with the runtime's `.exe` if it has one.
-pub(crate) fn executable_name(game: &str, runtime: &Path) -> String {
+/// The game's name as a file name that every system takes.
+fn executable_name(game: &str, suffix: &str) -> String {
     let is_unsafe = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
     let safe = game[..game.floor_char_boundary(LONGEST_NAME)].replace(is_unsafe, "_");
     let name = safe.trim_matches(['.', ' ']).trim_start_matches('-');
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
     let is_windows_device = matches!(&*stem, "con" | "prn" | "aux" | "nul")
         || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
-    let suffix =
-        if runtime.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe")) { ".exe" } else { "" };
     match name {
         "" => format!("Game{suffix}"),
         _ if is_windows_device || name.eq_ignore_ascii_case(pack::DATA_FOLDER) => {
@@ -57,18 +97,4 @@ pub(crate) fn executable_name(game: &str, runtime: &Path) -> String {
         }
         _ => format!("{name}{suffix}"),
     }
-}
-
-/// Returns the size.
-pub(crate) fn copy(runtime: &Path, target: &Path) -> Result<u64, FileError> {
-    let copy = || -> io::Result<u64> {
-        let mut options = File::options();
-        // A runtime that came out of an archive may have lost its executable bit.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
-        let mut file = options.write(true).create_new(true).open(target)?;
-        let size = io::copy(&mut File::open(runtime)?, &mut file)?;
-        file.sync_all().map(|()| size)
-    };
-    copy().map_err(|error| FileError::io(target, "write it", &error))
 }

@@ -7,10 +7,15 @@ use diorama_components::Scripts;
 use diorama_project::{PREFAB_SUFFIX, REPLAY_SUFFIX, SCRIPT_SUFFIX, is_scene_or_prefab};
 use diorama_scene::{Handle, Reference, Scene, bulk, text};
 
-/// The scene's scripts, what their fields and strings name, and all that those name in turn.
+/// The scene's scripts, what their fields and strings name, the files in `pending`, and all that those name in turn.
 /// `project_files` are sorted.
-pub(crate) fn references(scene: &Scene, assets: &Assets, project_files: &[String]) -> BTreeSet<String> {
-    let (mut found, mut pending) = (BTreeSet::new(), Vec::new());
+pub(crate) fn references(
+    scene: &Scene,
+    mut pending: Vec<String>,
+    assets: &Assets,
+    project_files: &[String],
+) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
     if let Some(kind) = scene.registry().id_of::<Scripts>() {
         for mut scripts in scene.owners(kind).filter_map(|object| scene.component_json(object, kind)) {
             let shape = &scene.registry().get(kind).shape;
@@ -40,6 +45,13 @@ pub(crate) fn references(scene: &Scene, assets: &Assets, project_files: &[String
             });
         } else if path.ends_with(SCRIPT_SUFFIX) || path.ends_with(".json") {
             pending.extend(named_in(&read().unwrap_or_default(), &path, project_files));
+        } else if diorama_native::Language::of(&path).is_some() {
+            let text_of =
+                |file: &str| Some(String::from_utf8_lossy(&assets.source().read(file).ok()?).into_owned());
+            let parts = diorama_toolchains::companions(&path, project_files, text_of);
+            for text in parts.into_iter().map(|(_, text)| text).chain(read()) {
+                pending.extend(named_in(&text, &path, project_files));
+            }
         }
     }
     found
@@ -61,7 +73,7 @@ fn named_in(text: &str, own_path: &str, files: &[String]) -> Vec<String> {
     };
     let exists = |path: &String| files.binary_search(path).is_ok();
     let mut named = Vec::new();
-    if text.contains("prefabs.list") {
+    if ["prefabs.list", "prefabs::list", "Prefabs.list"].iter().any(|call| text.contains(call)) {
         named.extend(files.iter().filter(|file| file.ends_with(PREFAB_SUFFIX)).cloned());
     }
     // Taking what lies between any two quotes needs no parser, and at worst ships a file that a comment names.

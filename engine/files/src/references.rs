@@ -152,8 +152,17 @@ fn visit_shader(text: &str, visitor: &mut impl Visitor) -> Option<String> {
 }
 
 fn visit_settings(text: &str, visitor: &mut impl Visitor) -> Changed<String> {
-    let file = ConfigFile::<Settings>::parse(text).map_err(|error| error.to_string())?;
-    let mut main_scene = file.value().main_scene.clone();
-    let is_changed = visit_one(visitor, Site::File, &mut main_scene);
-    is_changed.then(|| file.with("main_scene", main_scene.into())).transpose()
+    let parse = |text: &str| ConfigFile::<Settings>::parse(text).map_err(|error| error.to_string());
+    let (Settings { main_scene, export, .. }, mut changed) = (parse(text)?.value().clone(), None::<String>);
+    let paths = [
+        ("main_scene", main_scene),
+        ("export.start_scene", export.start_scene),
+        ("export.icon", export.icon),
+    ];
+    for (key, mut path) in paths {
+        if !path.is_empty() && visit_one(visitor, Site::File, &mut path) {
+            changed = Some(parse(changed.as_deref().unwrap_or(text))?.with(key, path.into())?);
+        }
+    }
+    Ok(changed)
 }

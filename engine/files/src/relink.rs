@@ -29,7 +29,9 @@ impl Moves {
         // Reading every model is slow, and models name only files of these kinds.
         let may_be_linked = moving().any(|file| matches!(Kind::of(file), Kind::Image | Kind::Other));
         let may_change = |file: &&str| {
-            has_references(file) || formats::has_links(file) && (may_be_linked || self.map(file).is_some())
+            has_references(file)
+                || (formats::has_links(file) || diorama_pages::has_addresses(file))
+                    && (may_be_linked || self.map(file).is_some())
         };
         // A link is read through its target, which is rewritten under its own name.
         let is_link = |file: &str| project.root().join(file).is_symlink();
@@ -58,6 +60,14 @@ impl Moves {
             batch.rename(from, to);
             if is_scene_or_prefab(from) && project.root().join(bulk::folder_of(from)).is_dir() {
                 batch.rename(&bulk::folder_of(from), &bulk::folder_of(to));
+            }
+            let [sample, new_sample] = [from, to].map(diorama_pages::sample_path);
+            if diorama_pages::is_page(from)
+                && listing.is_file(&sample)
+                && self.map(&sample).is_none()
+                && !listing.is_file(&new_sample)
+            {
+                batch.rename(&sample, &new_sample);
             }
             let own_settings = settings::path_for(from);
             if batch
@@ -121,6 +131,12 @@ impl Moves {
             let text = text.map_err(|cause| FileError::new(file, cause))?;
             let bytes = visit_text(file, &text, &mut &*self)?.map(String::into_bytes);
             return Ok(Relinked { bytes, settings: None });
+        }
+        if diorama_pages::has_addresses(file) {
+            let text = decode_text(assets.source().read(file).map_err(failed)?).ok();
+            let after = |path: &str| Some(self.after(path)).filter(|path| exists(path));
+            let text = text.and_then(|text| diorama_pages::relink(file, &text, after));
+            return Ok(Relinked { bytes: text.map(String::into_bytes), settings: None });
         }
         // A model that cannot be read shows nothing, so a move can take nothing from it.
         let Some(Ok(named)) = formats::has_links(file).then(|| assets.links(file)) else {

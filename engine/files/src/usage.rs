@@ -75,6 +75,14 @@ impl Usage {
                 Err(error) => usage.unreadable.push(error),
             }
         }
+        let mut pages = listing.files_at("").filter(|file| diorama_pages::is_page(file)).peekable();
+        let all: Vec<String> =
+            pages.peek().into_iter().flat_map(|_| listing.files_at("")).map(Into::into).collect();
+        for page in pages {
+            let used =
+                diorama_pages::files_used(page, assets.source(), &all).into_iter().filter(|it| it != page);
+            usage.uses.extend(used.map(|path| Use { file: page.into(), object: None, name: None, path }));
+        }
         usage.uses.dedup();
         usage
     }

@@ -18,6 +18,7 @@ impl Game {
             let own = renderer.sync_game(depth, top, scene, &assets, window.into());
             motions[depth].take().into_iter().for_each(|show| show(own));
         });
+        self.show_interfaces_to(renderer, window);
     }
 
     /// The same as of the last step exactly, for a picture that must not depend on the clock.
@@ -32,6 +33,16 @@ impl Game {
                 window.into(),
             ));
         }
+        self.show_interfaces_to(renderer, window);
+    }
+
+    fn show_interfaces_to(&self, renderer: &mut Renderer, window: [u32; 2]) {
+        for (depth, level) in self.levels().enumerate() {
+            let mut widgets = level.interface.widgets.borrow_mut();
+            widgets.sync(&level.scene, self.assets(), glam::UVec2::from(window).as_vec2());
+            widgets.set_insets(level.pages.insets(&level.scene));
+            renderer.of_level(depth).set_interface(widgets.patches(&level.scene, self.assets()));
+        }
     }
 
     /// Gives the poses and particles of the top scene to a renderer that has been synced with it.
@@ -41,7 +52,7 @@ impl Game {
     }
 
     /// From the bottom up.
-    fn levels(&self) -> impl DoubleEndedIterator<Item = &Level> {
+    pub(crate) fn levels(&self) -> impl DoubleEndedIterator<Item = &Level> {
         self.suspended.iter().map(|(level, _)| level).chain([&self.world().level])
     }
 

@@ -44,6 +44,7 @@ impl Clock {
 impl Game {
     /// Takes the steps that are due after `elapsed` more real time.
     pub fn advance(&mut self, elapsed: Duration) {
+        self.route_input();
         self.turn_view(elapsed.as_secs_f32().min(0.25));
         let passed = elapsed.as_nanos() * u128::from(STEPS_PER_SECOND);
         self.clock.backlog += passed * (self.clock.scale * 1024.0) as u128 / 1024;
@@ -113,6 +114,7 @@ impl Game {
     pub fn is_gliding(&self) -> bool {
         let moves = |level: &Level| level.animation.is_moving() || level.particles.is_active();
         self.running_levels().any(moves)
+            || self.levels().any(|level| level.interface.widgets.borrow().needs_painting())
             || self.input.turn != Vec2::ZERO
             || self.clock.previous.iter().any(|moved| !moved.is_empty())
     }

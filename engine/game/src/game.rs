@@ -3,12 +3,12 @@ use std::{collections::BTreeMap, sync::Arc};
 use diorama_assets::Assets;
 use diorama_audio::Audio;
 use diorama_components::{Links, Scripts};
+use diorama_diagnostics::profile::scope;
 use diorama_diagnostics::{Event, Level as Severity};
 use diorama_physics::Physics;
 use diorama_project::Bindings;
 use diorama_scene::{Handle, ObjectId, Scene};
 use diorama_script::{Data, Runner};
-use glam::Vec2;
 use serde_json::Value;
 
 use crate::{
@@ -37,6 +37,10 @@ pub struct Setup {
     pub prefabs: Vec<String>,
     pub seed: u32,
     pub saved: SavedData,
+    /// The builds of its scripts in Rust, C++ and Java.
+    pub compiled: Arc<diorama_native::Catalog>,
+    /// What runs its HTML pages, in a program that has that.
+    pub pages: Option<diorama_pages::Engine>,
 }
 
 /// A running scene. The same scene, setup, input and edits always give the same result.
@@ -85,7 +89,7 @@ impl Game {
         }
         let (level, runner) = levels.pop().expect("an origin has a scene");
         let input = Input::new(library.bindings.clone());
-        Game {
+        let mut game = Game {
             world: Some(Box::new(World {
                 depth: levels.len() + 1,
                 ..World::new(level, origin.progress.clone(), library.clone())
@@ -102,7 +106,9 @@ impl Game {
             clock: Clock::default(),
             audio: None,
             events,
-        }
+        };
+        game.fit_all_pages();
+        game
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -134,9 +140,12 @@ impl Game {
         &mut self.input
     }
 
-    /// Whether the mouse should be hidden and kept in the window: with a player, unless a script says otherwise.
+    /// Whether the mouse should be hidden and kept in the window: with a player, unless a script says otherwise
+    /// or a widget has the focus.
     pub fn wants_mouse(&self) -> bool {
-        self.world().progress.wants_mouse.unwrap_or_else(|| players::first(self.scene()).is_some())
+        let is_wanted =
+            self.world().progress.wants_mouse.unwrap_or_else(|| players::first(self.scene()).is_some());
+        is_wanted && !self.has_focus()
     }
 
     /// Whether a script has ended the game. No more steps are taken.
@@ -153,11 +162,16 @@ impl Game {
         if self.has_quit() {
             return;
         }
+        self.route_input();
         let known = &self.world.as_ref().expect("scripts have given the world back").progress;
         let mut input = self.input.take_step(known);
+        input.interface = self.take_happenings();
+        input.pages = self.take_page_input();
         self.is_watching &= self.steps() < self.last_step
             && !self.edits.are_waiting()
-            && input.actions.values().all(|it| *it == 0.0);
+            && input.actions.values().all(|it| *it == 0.0)
+            && !input.pages.values().flatten().any(|it| matches!(it.1, diorama_pages::Input::Button { .. }))
+            && !input.interface.values().flatten().any(|it| matches!(it, diorama_hud::Happening::Click(_)));
         if self.is_watching && self.repeat_step().is_ok() {
             return;
         }
@@ -177,35 +191,41 @@ impl Game {
         self.world_mut().begin_step(input);
         if input.screen.is_some() {
             self.tell_all_of_resize();
+            self.fit_all_pages();
         }
-        let mut is_blocked = self.step_level(input.turn, self.suspended.len());
+        let mut is_blocked = self.step_level(input, self.suspended.len());
         for depth in (0..self.suspended.len()).rev() {
             if is_blocked {
                 break;
             }
             self.swap_with_top(depth);
-            is_blocked = self.step_level(input.turn, depth);
+            is_blocked = self.step_level(input, depth);
             self.swap_with_top(depth);
         }
         self.change_stack();
     }
 
     /// Steps the scene that the world holds, and says whether it blocks those below.
-    fn step_level(&mut self, turn: Vec2, depth: usize) -> bool {
+    fn step_level(&mut self, input: &StepInput, depth: usize) -> bool {
         let level = &mut self.world_mut().level;
-        level.look =
-            Some(players::turned(level.look.unwrap_or_else(|| players::first_look(&level.scene)), turn));
+        level.look = Some(players::turned(
+            level.look.unwrap_or_else(|| players::first_look(&level.scene)),
+            input.turn,
+        ));
         players::steer(self.world_mut());
         if self.runner.is_none() && self.scene().iter::<Scripts>().next().is_some() {
             let seed = self.origin.seed_at(self.steps(), depth);
             self.runner = new_runner(&self.library, seed, Default::default(), &mut self.events);
         }
+        self.hear_interface(input.interface.get(&depth).map_or(&[], Vec::as_slice));
+        self.hear_pages(input.pages.get(&depth).map_or(&[], Vec::as_slice));
         self.run_scripts(|runner| runner.update(STEP_SECONDS));
-        crate::walkers::step(&mut self.world_mut().level);
+        self.step_turns();
+        scope("Navigation", || crate::walkers::step(&mut self.world_mut().level));
 
-        self.animate();
+        scope("Animation", || self.animate());
         let Level { scene, physics, .. } = &mut self.world_mut().level;
-        physics.step(scene, STEP_SECONDS);
+        scope("Physics", || physics.step(scene, STEP_SECONDS));
         let is_heard = self.runner.is_some() || self.scene().iter::<Links>().next().is_some();
         let contacts = if is_heard { self.list_contacts() } else { Vec::new() };
         self.run_scripts(|runner| {
@@ -216,9 +236,10 @@ impl Game {
         });
         self.follow_links(&contacts);
         self.remove_the_doomed();
+        scope("Pages", || self.step_pages(depth));
         crate::flat_cameras::step(self.world_mut());
         let World { level, library, .. } = self.world_mut();
-        level.particles.step(&level.scene, &library.assets, STEP_SECONDS, &|_| true);
+        scope("Particles", || level.particles.step(&level.scene, &library.assets, STEP_SECONDS, &|_| true));
         level.sprites.step(&mut level.scene, &library.assets);
         players::aim_cameras(
             &mut level.scene,
@@ -231,7 +252,7 @@ impl Game {
 
     pub(crate) fn run_scripts(&mut self, run: impl FnOnce(&mut Runner)) {
         if let Some(runner) = &mut self.runner {
-            self.world = self.world.take().map(|world| runner.with_host(world, run));
+            self.world = self.world.take().map(|world| scope("Scripts", || runner.with_host(world, run)));
         }
     }
 
@@ -312,6 +333,9 @@ impl Game {
     pub fn take_events(&mut self) -> Vec<Event> {
         let runners = self.runner.iter().chain(self.suspended.iter().flat_map(|(_, runner)| runner));
         self.events.extend(runners.flat_map(Runner::take_events));
+        let of_pages: Vec<Event> =
+            self.levels_mut().flat_map(|(_, level, _)| level.pages.take_events()).collect();
+        self.events.extend(of_pages);
         std::mem::take(&mut self.events)
     }
 
@@ -329,5 +353,6 @@ fn new_runner(
     events: &mut Vec<Event>,
 ) -> Option<Runner> {
     let runner = Runner::new(library.assets.clone(), &api::names(), seed, carried);
+    let runner = runner.map(|runner| runner.with_compiled(library.compiled.clone(), &api::names()));
     runner.map_err(|error| events.push(Event::new(Severity::Error, "script.error", error))).ok()
 }

@@ -81,18 +81,24 @@ mod tests {
     fn buttons_and_sticks_drive_their_actions_until_the_pad_is_unplugged() {
         assert!(names().all(|name| Control::named(name).is_some()));
         let mut input = Input::new(with_built_in_actions(&Default::default()));
-        let state =
-            |input: &Input| ["jump", "move_left", "move_right", "move_forward"].map(|it| input.action(it));
+        let state = |input: &mut Input| {
+            for raw in std::mem::take(&mut input.unrouted) {
+                if let crate::input::Raw::Control(control, value) = raw {
+                    input.pass(control, value, false);
+                }
+            }
+            ["jump", "move_left", "move_right", "move_forward"].map(|it| input.action(it))
+        };
         press(Button::South, 1.0, &mut input);
         tilt(Axis::LeftStickX, -0.75, &mut input);
         tilt(Axis::LeftStickY, 0.25, &mut input);
-        assert_eq!(state(&input), [1.0, 0.75, 0.0, 0.25]);
+        assert_eq!(state(&mut input), [1.0, 0.75, 0.0, 0.25]);
 
         tilt(Axis::LeftStickX, 0.5, &mut input);
         input.release_keys();
-        assert_eq!(state(&input), [1.0, 0.0, 0.5, 0.25]);
+        assert_eq!(state(&mut input), [1.0, 0.0, 0.5, 0.25]);
         input.set("w", 1.0);
         unplug(&mut input);
-        assert_eq!(state(&input), [0.0, 0.0, 0.0, 1.0]);
+        assert_eq!(state(&mut input), [0.0, 0.0, 0.0, 1.0]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use diorama_hud::{Event, Happening, Key};
 use diorama_project::{Bindings, Control};
 use diorama_scene::{Edit, ObjectId};
 use glam::{UVec2, Vec2};
@@ -11,6 +12,8 @@ use crate::world::Progress;
 
 /// More presses than this between two steps are a stalled game, and not worth acting out later.
 const MAX_EDGES: usize = 8;
+/// Input piles up only while a game is paused. Past this, presses and text are dropped.
+const MAX_UNROUTED: usize = 1024;
 
 /// All that enters one step from outside, and so all that a recording has to hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +33,12 @@ pub(crate) struct StepInput {
     /// Where the mouse is, in pixels from the window's top left, if that changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pointer: Option<Vec2>,
+    /// What the player did to the widgets of each scene, by its height in the stack.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub interface: BTreeMap<usize, Vec<Happening>>,
+    /// The mouse and keys that each of their HTML pages was given.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub pages: BTreeMap<usize, Vec<(ObjectId, diorama_pages::Input)>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Edit>,
     /// The objects that the editor holds still, if that changed.
@@ -45,16 +54,29 @@ pub(crate) fn is_held(value: f32) -> bool {
     value >= 0.5
 }
 
+/// What has come from the window, before the interface has seen it.
+pub(crate) enum Raw {
+    Pointer(Vec2),
+    Control(Control, f32),
+    Text(String),
+}
+
 #[derive(Default)]
 pub struct Input {
     bindings: Bindings,
+    pub(crate) unrouted: Vec<Raw>,
+    /// Each control as it was last set.
+    latest: BTreeMap<Control, f32>,
+    /// The controls that are held, and whether the interface took the press.
+    down: BTreeMap<&'static str, bool>,
+    /// Each control as the actions see it.
     controls: BTreeMap<Control, f32>,
     /// The values that each action has had since the last step, one for each press or release. The last is current.
     waiting: BTreeMap<String, VecDeque<f32>>,
     pub(crate) turn: Vec2,
     mouse: Vec2,
-    screen: Option<UVec2>,
-    pointer: Option<Vec2>,
+    pub(crate) screen: Option<UVec2>,
+    pub(crate) pointer: Option<Vec2>,
     /// The mouse movement that has not yet become a turn.
     pub(crate) unturned: Vec2,
 }
@@ -74,6 +96,41 @@ impl Input {
     /// Sets how far a key, button or stick is pressed, from 0 to 1. A name that no control has is passed over.
     pub fn set(&mut self, control: &str, value: f32) {
         let Some(control) = Control::named(control) else { return };
+        let old = self.latest.get(&control).copied().unwrap_or_default();
+        let can_repeat = value > 0.0 && !matches!(control.name(), "shift" | "control" | "alt");
+        if (value != old || can_repeat) && (value <= 0.0 || self.unrouted.len() < MAX_UNROUTED) {
+            self.latest.insert(control, value);
+            self.unrouted.push(Raw::Control(control, value));
+        }
+    }
+
+    /// What the keyboard has typed, or the clipboard has given.
+    pub fn type_text(&mut self, text: &str) {
+        self.unrouted.extend((self.unrouted.len() < MAX_UNROUTED).then(|| Raw::Text(text.into())));
+    }
+
+    /// What the interface hears of a control's new value. A stick that stays tilted does not repeat.
+    pub(crate) fn event_of(&self, control: Control, value: f32) -> Option<Event> {
+        let (name, is_down) = (control.name(), |name| self.down.contains_key(name));
+        let key =
+            Key { name, is_repeat: is_down(name), shift: is_down("shift"), control: is_down("control") };
+        match (key.is_repeat, is_held(value)) {
+            (true, true) if name.starts_with("pad_") => None,
+            (_, true) => Some(Event::Press(key)),
+            (true, false) => Some(Event::Release(name)),
+            (false, false) => None,
+        }
+    }
+
+    /// Gives the value to the actions. A control whose press the interface took is nothing to them until released.
+    pub(crate) fn pass(&mut self, control: Control, mut value: f32, is_taken: bool) {
+        if is_held(value) {
+            let was_taken = self.down.entry(control.name()).or_default();
+            *was_taken |= is_taken;
+            value = if *was_taken { 0.0 } else { value };
+        } else {
+            self.down.remove(control.name());
+        }
         self.controls.insert(control, value);
         let bound = self.bindings.iter().filter(|(_, controls)| controls.contains(&control));
         let strongest = |controls: &[Control]| {
@@ -125,7 +182,9 @@ impl Input {
 
     /// Puts the mouse this many pixels to the right and down from the picture's top left.
     pub fn point_at(&mut self, pixels: [f32; 2]) {
-        self.pointer = Some(Vec2::from(pixels)).filter(|it| it.is_finite()).or(self.pointer);
+        let Some(place) = Some(Vec2::from(pixels)).filter(|it| it.is_finite()) else { return };
+        self.unrouted.pop_if(|last| matches!(last, Raw::Pointer(_)));
+        self.unrouted.push(Raw::Pointer(place));
     }
 
     /// Turns the look direction, in degrees to the left and up.
@@ -136,7 +195,7 @@ impl Input {
     /// For when the game loses the keyboard, and would never hear of the releases.
     pub fn release_keys(&mut self) {
         let held = self
-            .controls
+            .latest
             .iter()
             .filter(|(control, value)| **value > 0.0 && !control.name().starts_with("pad_"));
         held.map(|(control, _)| control.name())

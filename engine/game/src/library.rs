@@ -18,6 +18,8 @@ pub(crate) struct Library {
     /// The built-in ones too.
     pub bindings: Bindings,
     pub prefabs: Vec<String>,
+    pub compiled: Arc<diorama_native::Catalog>,
+    pub pages: Option<diorama_pages::Engine>,
     /// The scene that the run began in.
     pub first_path: String,
     /// With their instances dissolved.
@@ -31,6 +33,8 @@ impl Library {
             assets,
             bindings: with_built_in_actions(&setup.bindings),
             prefabs: setup.prefabs.clone(),
+            compiled: setup.compiled.clone(),
+            pages: setup.pages,
             first_path: setup.scene_path.clone(),
             scenes: Mutex::new([(setup.scene_path.clone(), Arc::new(first.snapshot()))].into()),
         }

@@ -32,7 +32,7 @@ pub(crate) struct Wiring {
     started: BTreeMap<ObjectId, u64>,
     /// The links that act once and have, and those that have failed.
     spent: BTreeSet<(ObjectId, String)>,
-    /// Signals and ends of clips that have yet to be handed over.
+    /// Signals, clicks and ends of clips that have yet to be handed over.
     news: Vec<(ObjectId, LinkEvent, String)>,
     waiting: Vec<Action>,
 }
@@ -73,7 +73,8 @@ impl Wiring {
         }
     }
 
-    fn follow_clocks(&mut self, scene: &Scene) {
+    /// And the links that wait for one of the `pressed` actions.
+    fn follow_clocks(&mut self, scene: &Scene, pressed: &[String]) {
         let mut owners: Vec<ObjectId> =
             scene.iter::<Links>().filter(|it| scene.is_enabled(it.0)).map(|it| scene.id(it.0)).collect();
         owners.sort_unstable();
@@ -83,6 +84,7 @@ impl Wiring {
             self.set_off(scene, owner, |link| match link.on {
                 LinkEvent::Start => age == 0,
                 LinkEvent::Timer => (age + 1).is_multiple_of(steps_in(link.every).max(1)),
+                LinkEvent::Input => pressed.iter().any(|it| link.named.is_empty() || link.named == *it),
                 _ => false,
             });
         }
@@ -96,9 +98,12 @@ fn steps_in(seconds: f32) -> u64 {
 impl Game {
     /// Each contact has who is told, the name of the script's method for it, and the other object.
     pub(crate) fn follow_links(&mut self, contacts: &[(ObjectId, &str, ObjectId)]) {
-        let Level { scene, wiring, .. } = &mut self.world_mut().level;
+        let world = self.world_mut();
+        let is_pressed = |action: &&String| world.action_edge(action) == [false, true];
+        let pressed: Vec<String> = world.actions_before.keys().filter(is_pressed).cloned().collect();
+        let Level { scene, wiring, .. } = &mut world.level;
         wiring.steps += 1;
-        wiring.follow_clocks(scene);
+        wiring.follow_clocks(scene, &pressed);
         for &(owner, method, other) in contacts {
             let on = match method {
                 "trigger_enter" => LinkEvent::TriggerEnter,
@@ -117,14 +122,14 @@ impl Game {
         let news = std::mem::take(&mut wiring.news);
         for (owner, on, name) in &news {
             wiring.set_off(scene, *owner, |link| {
-                link.on == *on && (link.named.is_empty() || link.named == *name)
+                link.on == *on && (link.named.is_empty() || link.named == *name || *on == LinkEvent::Click)
             });
         }
         let now = wiring.steps;
         let due: Vec<Action> = wiring.waiting.extract_if(.., |action| action.due <= now).collect();
 
         self.run_scripts(|runner| {
-            for (owner, on, name) in news {
+            for (owner, on, name) in news.into_iter().filter(|it| it.1 != LinkEvent::Click) {
                 runner.notify(
                     owner,
                     if on == LinkEvent::Signal { "signal" } else { "clip_ended" },
@@ -191,6 +196,9 @@ fn act(world: &mut World, target: Handle, link: Link) -> Result<(), String> {
             world.library.scene(file()?)?;
             api::change_stack(world, StackChange::Replace(Some(file()?.to_owned())))?;
         }
+        LinkAction::PushScene => drop(api::push_scene(world, file()?, true)?),
+        LinkAction::PopScene => drop(api::pop_scene(world)?),
+        LinkAction::Quit => world.has_quit = true,
         LinkAction::Signal => level.wiring.note(id, LinkEvent::Signal, link.name),
         LinkAction::CallScript => {}
     }

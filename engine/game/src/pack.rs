@@ -3,29 +3,44 @@
 //! ```text
 //! NAME                     the runtime
 //! data/game.json           the manifest
-//! data/main.scene.json     the scene, with its prefabs expanded
-//! data/files/…             assets, under their project paths
+//! data/game.pack           a ZIP archive of:
+//!     main.scene.json          the scene, with its prefabs expanded
+//!     icon.png
+//!     files/…                  assets, under their project paths
+//! data/native/…            compiled scripts, and the Java runtime that they need
+//! mods/…                   players' mods, which no export writes
 //! ```
 
-use std::{collections::BTreeMap, fs, io, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::Path,
+    sync::Arc,
+};
 
 use diorama_assets::Assets;
-use diorama_project::{Bindings, FileError, PREFAB_SUFFIX, WindowSettings, read_text, read_text_if_present};
+use diorama_project::{Bindings, FileError, PREFAB_SUFFIX, WindowSettings, read_text_if_present};
 use diorama_scene::{json, text};
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Setup, saved::SavedData};
+pub use crate::packed::Packed;
+use crate::{Game, Setup, modded::Modded, saved::SavedData};
 
 /// Raise it, here and in [`RUNTIME_STAMP`], when an older runtime could not play a new export.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Text in every runtime's binary. Export finds it there without running the file, which may be for another system.
-pub const RUNTIME_STAMP: &str = "(plays Diorama packs of version 2)";
+pub const RUNTIME_STAMP: &str = "(plays Diorama packs of version 3)";
 
 pub const DATA_FOLDER: &str = "data";
 pub const MANIFEST_FILE: &str = diorama_project::GAME_MANIFEST;
+pub const PACK_FILE: &str = "game.pack";
+pub const ICON_FILE: &str = "icon.png";
 pub const SCENE_FILE: &str = "main.scene.json";
 pub const ASSETS_FOLDER: &str = "files";
+/// The system loads these, so they are always files of their own.
+pub const NATIVE_FOLDER: &str = "native";
 
 const FORMAT: &str = diorama_project::GAME_FORMAT;
 const ADVICE: &str = "Copy the game's whole folder again, or export it again";
@@ -37,6 +52,8 @@ pub struct Manifest {
     format: String,
     pub version: u32,
     pub name: String,
+    /// The game's own.
+    pub game_version: String,
     /// The runtime's file name, beside the data folder.
     pub executable: String,
     pub window: WindowSettings,
@@ -44,6 +61,8 @@ pub struct Manifest {
     pub scene: String,
     pub input: Bindings,
     pub pixels_per_unit: Option<u32>,
+    /// Whether it loads its players' mods.
+    pub allows_mods: bool,
     /// The CRC-32 of every other file in the data folder, by its path there.
     pub files: BTreeMap<String, u32>,
 }
@@ -80,8 +99,8 @@ impl Manifest {
         }
         for (name, &checksum) in &self.files {
             let path = data.join(name);
-            let cause = match fs::read(&path) {
-                Ok(bytes) if crc32fast::hash(&bytes) == checksum => continue,
+            let cause = match checksum_of(&path) {
+                Ok(found) if found == checksum => continue,
                 Ok(_) => "it is damaged",
                 Err(error) if error.kind() == io::ErrorKind::NotFound => "it is missing",
                 Err(error) => return Err(FileError::io(path, "read it", &error)),
@@ -92,24 +111,70 @@ impl Manifest {
     }
 }
 
+/// As a manifest holds it. A pack may be too large to read at once.
+pub fn checksum_of(path: &Path) -> io::Result<u32> {
+    let (mut file, mut hasher) =
+        (BufReader::with_capacity(1 << 20, File::open(path)?), crc32fast::Hasher::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize())
+}
+
+/// The PNG for the window of the game in `folder`, if it has one.
+pub fn icon(folder: &Path) -> Option<Vec<u8>> {
+    Packed::open(&folder.join(DATA_FOLDER).join(PACK_FILE)).ok()?.entry(ICON_FILE).ok()
+}
+
 /// Checks and starts the exported game in `folder`.
 pub fn open(folder: &Path) -> Result<(Manifest, Game), FileError> {
     let manifest = Manifest::read(folder)?;
-    start(folder, &manifest, 0, SavedData::new()).map(|game| (manifest, game))
+    start(folder, &manifest, 0, SavedData::new(), None, None).map(|game| (manifest, game))
 }
 
-/// [`open`], with a seed and a player's saved data.
-pub fn start(folder: &Path, manifest: &Manifest, seed: u32, saved: SavedData) -> Result<Game, FileError> {
+/// [`open`], with a seed, and a player's saved data and folder, which may hold mods.
+pub fn start(
+    folder: &Path,
+    manifest: &Manifest,
+    seed: u32,
+    saved: SavedData,
+    user_folder: Option<&Path>,
+    pages: Option<diorama_pages::Engine>,
+) -> Result<Game, FileError> {
     let data = folder.join(DATA_FOLDER);
     manifest.verify(&data)?;
-    let path = data.join(SCENE_FILE);
-    let scene = text::read_scene(&diorama_components::registry(), &read_text(&path)?)
-        .map_err(|error| FileError::new(path, error))?;
-    let assets = manifest.files.keys().filter_map(|path| path.strip_prefix(ASSETS_FOLDER)?.strip_prefix('/'));
-    let prefabs = assets.filter(|path| path.ends_with(PREFAB_SUFFIX)).map(str::to_owned).collect();
-    let setup =
-        Setup { scene_path: manifest.scene.clone(), bindings: manifest.input.clone(), prefabs, seed, saved };
-    let assets = Assets::new(data.join(ASSETS_FOLDER));
+    let path = data.join(PACK_FILE);
+    let fault = |cause: &dyn std::fmt::Display| FileError::new(&path, format!("{cause}. {ADVICE}"));
+    let packed = Packed::open(&path).map_err(|error| fault(&error))?;
+    let scene = packed.entry(SCENE_FILE).map_err(|error| fault(&error))?;
+    let mut scene = text::read_scene(&diorama_components::registry(), &String::from_utf8_lossy(&scene))
+        .map_err(|error| fault(&error))?;
+    let with_mods = [Some(folder), user_folder].into_iter().flatten().filter(|_| manifest.allows_mods);
+    let (files, mut mods) =
+        Modded::new(packed, &with_mods.map(|it| it.join(diorama_mods::FOLDER)).collect::<Vec<_>>());
+    let has_other_scene = files.replaces(&manifest.scene);
+    let prefabs =
+        files.assets().into_iter().filter(|path| path.ends_with(PREFAB_SUFFIX)).map(str::to_owned).collect();
+    let builds = manifest.files.keys().filter_map(|path| path.strip_prefix(NATIVE_FOLDER)?.strip_prefix('/'));
+    let compiled = Arc::new(diorama_native::Catalog::exported(&data.join(NATIVE_FOLDER), builds));
+    let setup = Setup {
+        scene_path: manifest.scene.clone(),
+        bindings: manifest.input.clone(),
+        prefabs,
+        seed,
+        saved,
+        compiled,
+        pages,
+    };
+    let assets = Arc::new(Assets::with_source(files));
     manifest.pixels_per_unit.into_iter().for_each(|pixels| assets.set_pixels_per_unit(pixels));
-    Ok(Game::start(scene, Arc::new(assets), setup))
+    if has_other_scene {
+        mods.replace_scene(&mut scene, &manifest.scene, &assets);
+    }
+    mods.add_scripts(&mut scene);
+    let mut game = Game::start(scene, assets, setup);
+    game.events.extend(mods.events);
+    Ok(game)
 }

@@ -25,6 +25,9 @@ pub(crate) struct Level {
     pub wiring: crate::links::Wiring,
     pub navigation: diorama_navigation::Navigation,
     pub sprites: crate::sprites::Sprites,
+    pub interface: crate::interface::Interface,
+    pub pages: crate::pages::Pages,
+    pub turns: Option<crate::turns::Table>,
     /// Degrees to the left of −Z and above the horizon. The first step takes it from the scene.
     pub look: Option<Vec2>,
     /// Whether the scenes below it wait.
@@ -39,6 +42,9 @@ impl Level {
             navigation: Default::default(),
             scene,
             sprites: Default::default(),
+            interface: Default::default(),
+            pages: Default::default(),
+            turns: None,
             animation: Default::default(),
             particles: Default::default(),
             wiring: Default::default(),

@@ -84,25 +84,66 @@ pub fn remove_abandoned_writes(folder: &Path) {
 /// Replaces a file so that, whenever this stops, the path holds either all the old bytes or all the new.
 /// Creates the folders above it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    // Write through a symbolic link rather than over it.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    replace(&target, bytes).map_err(|error| FileError::io(path, "write it", &error))
+    let mut file = Replacement::begin(path)?;
+    file.write_all(bytes).map_err(|error| FileError::io(path, "write it", &error))?;
+    file.sync()?;
+    file.finish()
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut temporary = tempfile::Builder::new()
-        .prefix(TEMPORARY_PREFIX)
-        .suffix(TEMPORARY_SUFFIX)
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Ok(existing) = fs::metadata(path) {
-        temporary.as_file().set_permissions(existing.permissions())?;
+/// [`write_atomically`] in steps: begin, write, sync and finish. Dropping it leaves the old file.
+pub struct Replacement {
+    path: PathBuf,
+    target: PathBuf,
+    temporary: tempfile::NamedTempFile,
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+impl Replacement {
+    pub fn begin(path: &Path) -> Result<Replacement, FileError> {
+        // Write through a symbolic link rather than over it.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let create = || {
+            fs::create_dir_all(folder_of(&target))?;
+            let temporary = tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .suffix(TEMPORARY_SUFFIX)
+                .make_in(folder_of(&target), |path| File::create_new(path))?;
+            if let Ok(existing) = fs::metadata(&target) {
+                temporary.as_file().set_permissions(existing.permissions())?;
+            }
+            Ok(temporary)
+        };
+        let temporary = create().map_err(|error| FileError::io(path, "write it", &error))?;
+        Ok(Replacement { path: path.to_owned(), target, temporary })
     }
-    temporary.as_file_mut().write_all(bytes)?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map_err(|failure| failure.error)?;
-    // The new file is in place either way; this only hastens the rename to the disk, where folders can be synced.
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
-    Ok(())
+
+    pub fn temporary_path(&self) -> &Path {
+        self.temporary.path()
+    }
+
+    pub fn sync(&self) -> Result<(), FileError> {
+        self.temporary.as_file().sync_all().map_err(|error| FileError::io(&self.path, "write it", &error))
+    }
+
+    pub fn finish(self) -> Result<(), FileError> {
+        self.temporary
+            .persist(&self.target)
+            .map_err(|failure| FileError::io(self.path, "write it", &failure.error))?;
+        // The new file is in place either way; this only hastens the rename to the disk, where folders can be synced.
+        File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all()).ok();
+        Ok(())
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.temporary.as_file_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

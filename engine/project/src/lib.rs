@@ -7,7 +7,7 @@ mod settings;
 
 pub use diorama_config::Problem;
 pub use files::{
-    FileError, MAX_TEXT_BYTES, decode_text, is_temporary, read_text, read_text_if_present,
+    FileError, MAX_TEXT_BYTES, Replacement, decode_text, is_temporary, read_text, read_text_if_present,
     remove_abandoned_writes, write_atomically,
 };
 pub use folder::{
@@ -15,4 +15,4 @@ pub use folder::{
     display_name, is_scene_or_prefab,
 };
 pub use input::{Bindings, Control, with_built_in_actions};
-pub use settings::{Quality, SETTINGS_FILE, Settings, WindowSettings};
+pub use settings::{ExportSettings, Quality, SETTINGS_FILE, Settings, WindowSettings};

@@ -17,10 +17,12 @@ pub struct Settings {
     pub version: u64,
     /// The name of the game: its window's title and its executable. The folder's name when empty.
     pub name: String,
-    /// The scene that opens first and that the exported game plays.
+    /// The scene that opens first.
     pub main_scene: String,
     /// The window that the exported game opens.
     pub window: WindowSettings,
+    /// What else an export needs to know.
+    pub export: ExportSettings,
     /// How many pixels of a sprite, a text or a tile make a metre.
     #[schemars(range(min = 1, max = 4096), extend("unit" = "px"))]
     pub pixels_per_unit: u32,
@@ -28,6 +30,19 @@ pub struct Settings {
     pub tags: Vec<String>,
     /// The game's actions, each with its keys and buttons. Naming a built-in action, such as jump, binds it anew.
     pub input: Bindings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ExportSettings {
+    /// The game's own version, such as 1.2.
+    pub version: String,
+    /// An image of the project, for the game's window.
+    pub icon: String,
+    /// The scene that the exported game starts in. The main scene when empty.
+    pub start_scene: String,
+    /// Whether the game loads its players' mods, which add or replace assets, scenes and Luau scripts.
+    pub allow_mods: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +54,8 @@ pub struct WindowSettings {
     /// The height that the window starts with.
     #[schemars(range(min = 120, max = 8192), extend("unit" = "px"))]
     pub height: u32,
+    /// Whether it starts over the whole screen. F11 and Alt+Enter change that.
+    pub fullscreen: bool,
     /// Whether frames wait for the display, so that they never tear.
     pub vsync: bool,
     /// The most frames a second; 0 for no limit.
@@ -69,6 +86,7 @@ impl Default for Settings {
             name: String::new(),
             main_scene: "scenes/main.scene.json".into(),
             window: WindowSettings::default(),
+            export: ExportSettings::default(),
             pixels_per_unit: 16,
             tags: Vec::new(),
             input: Bindings::new(),
@@ -79,7 +97,15 @@ impl Default for Settings {
 impl Default for WindowSettings {
     fn default() -> Self {
         let quality = Quality::High;
-        WindowSettings { width: 1280, height: 720, vsync: true, frame_limit: 0, show_fps: false, quality }
+        WindowSettings {
+            width: 1280,
+            height: 720,
+            fullscreen: false,
+            vsync: true,
+            frame_limit: 0,
+            show_fps: false,
+            quality,
+        }
     }
 }
 

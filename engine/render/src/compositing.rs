@@ -40,7 +40,7 @@ impl Renderer {
             self.compositing.above.push(self.sibling());
         }
         let (quality, seconds, holds_probes) = (self.quality, self.seconds, self.surroundings.holds_probes);
-        let renderer = if level == 0 { self } else { &mut self.compositing.above[level - 1] };
+        let renderer = self.of_level(level);
         (renderer.quality, renderer.seconds, renderer.surroundings.holds_probes) =
             (quality, seconds, holds_probes);
         renderer.sync(scene, assets);
@@ -53,6 +53,11 @@ impl Renderer {
             shots.push(Shot::whole(view, window));
         }
         renderer
+    }
+
+    /// The one that mirrors a scene of the stack, which [`Renderer::sync_game`] has been given.
+    pub fn of_level(&mut self, level: usize) -> &mut Self {
+        if level == 0 { self } else { &mut self.compositing.above[level - 1] }
     }
 
     /// Gives a game that has no camera this view, until the window changes its size.
@@ -116,6 +121,7 @@ impl Renderer {
             self.copy(in_part, in_window, shown.size());
         }
         (self.compositing.shots, self.compositing.parts) = (shots, parts);
+        self.draw_patches(target);
     }
 
     fn blacken(&self, target: &Target, rect: PixelRect) {

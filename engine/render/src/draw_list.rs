@@ -19,6 +19,8 @@ pub(crate) struct DrawList {
     pub object_count: usize,
     /// The slot of each instance, which the draws' ranges index.
     pub slots: ListBuffer,
+    /// The mirror's arrangement and the slots, if the draws depend on nothing else.
+    settled_for: Option<(u64, Vec<u32>)>,
 }
 
 /// One part of one model, for a run of objects.
@@ -77,7 +79,7 @@ struct BlendedPart {
 impl DrawList {
     pub fn new(device: &Device) -> Self {
         let slots = ListBuffer::new(device, wgpu::BufferUsages::VERTEX);
-        Self { opaque: Vec::new(), blended: Vec::new(), object_count: 0, slots }
+        Self { opaque: Vec::new(), blended: Vec::new(), object_count: 0, slots, settled_for: None }
     }
 
     /// Lists the objects in `slots`. Returns the number of bytes uploaded.
@@ -89,6 +91,13 @@ impl DrawList {
         sight: &Sight,
         slots: &[u32],
     ) -> usize {
+        if self
+            .settled_for
+            .as_ref()
+            .is_some_and(|(known, listed)| (*known, &**listed) == (mirror.arrangement, slots))
+        {
+            return 0;
+        }
         let view = &sight.view;
         let sort_key = |&slot: &u32| {
             let object = mirror.object(slot).filter(|_| mirror.piece(slot).is_none())?;
@@ -106,12 +115,13 @@ impl DrawList {
         self.opaque.clear();
 
         let mut listed = Vec::with_capacity(sorted.len());
-        let mut blended = Vec::new();
+        let (mut blended, mut has_levels) = (Vec::new(), false);
         for members in sorted.chunk_by(|a, b| a.0 == b.0) {
             let batch = members[0].0;
             let instances = listed.len() as u32..(listed.len() + members.len()) as u32;
             listed.extend(members.iter().map(|&(_, _, slot)| slot));
             let model = mirror.models.with_rank(batch.model_rank);
+            has_levels |= !mirror.models.get(model).asset().detail.errors.is_empty();
             for (index, part) in mirror.models.get(model).parts.iter().enumerate() {
                 let draw = || Draw {
                     model,
@@ -127,6 +137,8 @@ impl DrawList {
                 blended.extend(members.iter().map(|&(_, _, slot)| (slot, draw())));
             }
         }
+        let is_settled = !has_levels && blended.is_empty() && sorted.len() == slots.len();
+        self.settled_for = is_settled.then(|| (mirror.arrangement, slots.to_vec()));
         let (coats, transparent) = self.list_pieces(mirror, sight, slots, &mut listed);
         let with_distance = |(slot, draw): (u32, Draw)| {
             let center = mirror.models.get(draw.model).parts[draw.part].center;

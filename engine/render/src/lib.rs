@@ -18,6 +18,7 @@ mod gpu_assets;
 mod mirror;
 mod overlays;
 mod passes;
+mod patches;
 mod piece_draws;
 mod quads;
 mod quality;

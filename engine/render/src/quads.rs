@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use diorama_assets::{linear_from_srgb, srgb_from_linear};
 use diorama_canvas::{Canvas, Rect};
-use diorama_draw::{Cards, Eye, Quad, QuadList};
+use diorama_draw::{Cards, Eye, Patch, Quad, QuadList};
 use diorama_geometry::Ray;
 use diorama_scene::Handle;
 use glam::UVec2;
@@ -26,6 +26,8 @@ pub(crate) struct Quads {
     pub flat: Uploaded,
     /// Light, which is tone mapped.
     pub glowing: Uploaded,
+    /// The interface, over the finished picture.
+    pub patches: Uploaded<Patch>,
     cards: Vec<Cards>,
     /// By the address of their pixels, which the weak reference keeps from being used again.
     textures: FxHashMap<usize, (Weak<RgbaImage>, TextureView)>,
@@ -34,23 +36,23 @@ pub(crate) struct Quads {
     arranged_for: Option<(Eye, bool, LayerMask, [u64; 2])>,
 }
 
-pub(crate) struct Uploaded {
-    pub list: QuadList,
+pub(crate) struct Uploaded<T = Quad> {
+    pub list: QuadList<T>,
     pub buffer: Buffer,
     /// How many of the list fit in a buffer.
     pub count: u32,
 }
 
-impl Uploaded {
+impl<T: bytemuck::Pod> Uploaded<T> {
     fn new(device: &Device) -> Self {
         Self { list: QuadList::default(), buffer: empty_buffer(device, 256, BufferUsages::STORAGE), count: 0 }
     }
 
     /// Returns the number of bytes uploaded.
-    fn upload(&mut self, device: &Device, queue: &Queue) -> usize {
+    pub fn upload(&mut self, device: &Device, queue: &Queue) -> usize {
         let (quads, most_bytes) =
             (self.list.quads(), device.limits().max_storage_buffer_binding_size as usize);
-        let bytes: &[u8] = bytemuck::cast_slice(&quads[..quads.len().min(most_bytes / size_of::<Quad>())]);
+        let bytes: &[u8] = bytemuck::cast_slice(&quads[..quads.len().min(most_bytes / size_of::<T>())]);
         if bytes.len() as u64 > self.buffer.size() {
             self.buffer = empty_buffer(
                 device,
@@ -61,7 +63,7 @@ impl Uploaded {
         if !bytes.is_empty() {
             queue.write_buffer(&self.buffer, 0, bytes);
         }
-        self.count = (bytes.len() / size_of::<Quad>()) as u32;
+        self.count = (bytes.len() / size_of::<T>()) as u32;
         bytes.len()
     }
 }
@@ -83,11 +85,26 @@ impl Quads {
             }),
             flat: Uploaded::new(device),
             glowing: Uploaded::new(device),
+            patches: Uploaded::new(device),
             cards: Vec::new(),
             textures: FxHashMap::default(),
             blank: upload_image(device, queue, &RgbaImage::new(1, 1)),
             arranged_for: None,
         }
+    }
+
+    /// Those that the lists use and the GPU lacks. Returns the number of bytes.
+    pub fn upload_images(&mut self, device: &Device, queue: &Queue) -> usize {
+        self.textures.retain(|_, (pixels, _)| pixels.strong_count() > 0);
+        let batches = [self.flat.list.batches(), self.glowing.list.batches(), self.patches.list.batches()];
+        let mut bytes = 0;
+        for image in batches.into_iter().flatten().flat_map(|it| &it.image) {
+            self.textures.entry(Arc::as_ptr(&image.pixels).addr()).or_insert_with(|| {
+                bytes += image.pixels.len();
+                (Arc::downgrade(&image.pixels), upload_image(device, queue, &image.pixels))
+            });
+        }
+        bytes
     }
 
     pub fn texture(&self, image: Option<&diorama_draw::Image>) -> &TextureView {
@@ -149,18 +166,7 @@ impl Renderer {
         quads.glowing.list.clear();
         quads.glowing.list.push_cards(&quads.cards, &eye);
         stats.frame_bytes_uploaded += quads.glowing.upload(device, queue);
-
-        quads.textures.retain(|_, (pixels, _)| pixels.strong_count() > 0);
-        for image in [&quads.flat, &quads.glowing]
-            .into_iter()
-            .flat_map(|it| it.list.batches())
-            .flat_map(|it| &it.image)
-        {
-            quads.textures.entry(Arc::as_ptr(&image.pixels).addr()).or_insert_with(|| {
-                stats.asset_bytes_uploaded += image.pixels.len();
-                (Arc::downgrade(&image.pixels), upload_image(device, queue, &image.pixels))
-            });
-        }
+        stats.asset_bytes_uploaded += quads.upload_images(device, queue);
     }
 
     /// The sprites, text and tiles along a ray, the one in front first.

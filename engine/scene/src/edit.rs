@@ -64,8 +64,7 @@ impl Scene {
     fn apply_unchecked(&mut self, edit: &Edit) -> Result<Edit, SceneError> {
         match edit {
             Edit::Insert { objects } => {
-                let records = text::read_objects(self.registry(), objects)?;
-                let roots = self.insert_records(records)?;
+                let roots = text::insert_objects(self, objects)?;
                 Ok(Edit::Remove { objects: roots.iter().map(|&root| self.id(root)).collect() })
             }
             Edit::Remove { objects } => {

@@ -3,8 +3,10 @@
 use std::{
     any::{Any, TypeId},
     fmt::Debug,
+    sync::Arc,
 };
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
@@ -36,17 +38,12 @@ impl<T> Component for T where
 }
 
 pub(crate) trait AnyComponent: Any + Debug + Send + Sync {
-    fn boxed(&self) -> Box<dyn AnyComponent>;
     fn equals(&self, other: &dyn AnyComponent) -> bool;
     fn to_json(&self) -> Value;
     fn write_fields(&self, out: &mut Vec<u8>);
 }
 
 impl<T: Component> AnyComponent for T {
-    fn boxed(&self) -> Box<dyn AnyComponent> {
-        Box::new(self.clone())
-    }
-
     fn equals(&self, other: &dyn AnyComponent) -> bool {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
@@ -60,11 +57,11 @@ impl<T: Component> AnyComponent for T {
     }
 }
 
-/// A component of any registered type.
-#[derive(Debug)]
+/// A component of any registered type. It never changes, so copies share it.
+#[derive(Clone, Debug)]
 pub struct ComponentValue {
     pub(crate) id: ComponentId,
-    pub(crate) value: Box<dyn AnyComponent>,
+    pub(crate) value: Arc<dyn AnyComponent>,
 }
 
 impl ComponentValue {
@@ -79,12 +76,6 @@ impl ComponentValue {
 
     pub fn downcast<T: Component>(&self) -> Option<&T> {
         (&*self.value as &dyn Any).downcast_ref()
-    }
-}
-
-impl Clone for ComponentValue {
-    fn clone(&self) -> Self {
-        ComponentValue { id: self.id, value: self.value.boxed() }
     }
 }
 
@@ -129,8 +120,7 @@ pub struct ComponentType {
     /// The text of each field at its default, to leave it out of files by comparison.
     pub(crate) default_fields: Vec<Vec<u8>>,
     pub(crate) new_column: fn() -> Box<dyn Column>,
-    parse: fn(&str) -> serde_json::Result<Box<dyn AnyComponent>>,
-    type_id: TypeId,
+    parse: fn(&str) -> serde_json::Result<Arc<dyn AnyComponent>>,
 }
 
 impl ComponentType {
@@ -155,12 +145,13 @@ impl ComponentType {
 
 pub struct Registry {
     types: Vec<ComponentType>,
+    ids: FxHashMap<TypeId, ComponentId>,
 }
 
 impl Default for Registry {
     /// A registry that holds [`Transform`] alone.
     fn default() -> Self {
-        Registry { types: Vec::new() }.with::<Transform>(ComponentInfo {
+        Registry { types: Vec::new(), ids: FxHashMap::default() }.with::<Transform>(ComponentInfo {
             name: "Transform",
             category: "Core",
             space: Space::Both,
@@ -177,6 +168,7 @@ impl Registry {
         let shape = Field::of::<T>(info.name);
         let mut default_text = Vec::new();
         T::default().write_fields(&mut default_text);
+        self.ids.insert(TypeId::of::<T>(), ComponentId(self.types.len() as u16));
         self.types.push(ComponentType {
             id: ComponentId(self.types.len() as u16),
             info,
@@ -186,8 +178,7 @@ impl Registry {
             schema: || schemars::schema_for!(T).into(),
             default_fields: json::split_fields(&default_text).map(<[u8]>::to_vec).collect(),
             new_column: || Box::new(TypedColumn::<T>::default()),
-            parse: |text| Ok(Box::new(serde_json::from_str::<T>(text)?)),
-            type_id: TypeId::of::<T>(),
+            parse: |text| Ok(Arc::new(serde_json::from_str::<T>(text)?)),
         });
         self
     }
@@ -205,12 +196,12 @@ impl Registry {
     }
 
     pub fn id_of<T: Component>(&self) -> Option<ComponentId> {
-        self.types.iter().find(|kind| kind.type_id == TypeId::of::<T>()).map(|kind| kind.id)
+        self.ids.get(&TypeId::of::<T>()).copied()
     }
 
     /// Wraps a typed value. Panics if its type is not registered.
     pub fn value<T: Component>(&self, component: T) -> ComponentValue {
         let id = self.id_of::<T>().expect("the component's type is registered");
-        ComponentValue { id, value: Box::new(component) }
+        ComponentValue { id, value: Arc::new(component) }
     }
 }

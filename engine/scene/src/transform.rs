@@ -48,6 +48,16 @@ impl Transform {
         })
     }
 
+    /// With the fields that `patch` sets, if it does nothing else. Nearly every instance has such an override.
+    pub(crate) fn patched(self, patch: &serde_json::Value) -> Option<Self> {
+        let (given, fields) = (Transform::deserialize(patch).ok()?.canonical()?, patch.as_object()?);
+        Some(Transform {
+            position: if fields.contains_key("position") { given.position } else { self.position },
+            rotation: if fields.contains_key("rotation") { given.rotation } else { self.rotation },
+            scale: if fields.contains_key("scale") { given.scale } else { self.scale },
+        })
+    }
+
     /// `new_from_old` applied to this transform, and whether shear was dropped to express that.
     ///
     /// The position is always exact. The signs and zeros of the scale are kept, and so is every part

@@ -17,6 +17,16 @@ impl Proxy {
         Data::Component(self.object, self.component.clone())
     }
 
+    pub fn read(&self, scene: &Scene, key: &str) -> Result<Data, String> {
+        let kind = type_named(scene.registry(), &self.component)?;
+        let whole = scene.component_json(self.owner(scene)?, kind.id).unwrap_or_default();
+        Ok(Data::of_field(member(kind, key)?, &whole[key]))
+    }
+
+    pub fn write(&self, scene: &mut Scene, key: &str, value: &Data) -> Result<(), String> {
+        write(scene, self.owner(scene)?, &self.component, Some(key), value)
+    }
+
     fn owner(&self, scene: &Scene) -> Result<Handle, String> {
         let object = find(scene, self.object)?;
         match scene.has(object, type_named(scene.registry(), &self.component)?.id) {
@@ -29,18 +39,11 @@ impl Proxy {
 impl UserData for Proxy {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_meta_method(MetaMethod::Index, |lua, this, key: String| {
-            let value = Shared::of(lua)?.with_costly_host(|host| {
-                let (scene, kind) = (host.scene(), type_named(host.scene().registry(), &this.component)?);
-                let whole = scene.component_json(this.owner(scene)?, kind.id).unwrap_or_default();
-                Ok(Data::of_field(member(kind, &key)?, &whole[&key]))
-            })?;
+            let value = Shared::of(lua)?.with_costly_host(|host| this.read(host.scene(), &key))?;
             value.into_lua(lua).inspect(freeze)
         });
         methods.add_meta_method(MetaMethod::NewIndex, |lua, this, (key, value): (String, Data)| {
-            Shared::of(lua)?.with_costly_host(|host| {
-                let object = this.owner(host.scene())?;
-                write(host.scene_mut(), object, &this.component, Some(&key), &value)
-            })
+            Shared::of(lua)?.with_costly_host(|host| this.write(host.scene_mut(), &key, &value))
         });
         methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Data, Data)| Ok(a == b));
         methods.add_meta_method(MetaMethod::ToString, |_, this, ()| {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{components::Proxy, machine::Shared, objects};
 
-const MAX_DEPTH: usize = 24;
+pub(crate) const MAX_DEPTH: usize = 24;
 const MAX_VALUES: usize = 1_000_000;
 /// Text counts as several values.
 const BYTES_PER_VALUE: usize = 16;
@@ -146,8 +146,10 @@ impl FromLua for Data {
         let mut room = MAX_VALUES;
         let data = Data::read(value, 0, &mut room)?;
         // A copy is outside the limit on memory, so it counts as work.
-        if MAX_VALUES - room > 1 {
-            Shared::of(lua)?.charge((MAX_VALUES - room) as u64);
+        if MAX_VALUES - room > 1
+            && let Ok(shared) = Shared::of(lua)
+        {
+            shared.charge((MAX_VALUES - room) as u64);
         }
         Ok(data)
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{Arguments, Data};
 
 /// Marks the tables that `field.number` and the like return.
-const KIND: &str = "$field";
+pub(crate) const KIND: &str = "$field";
 const KINDS: [&str; 11] = [
     "number",
     "integer",

@@ -6,7 +6,11 @@ use diorama_components::{AttachedScript, Scripts};
 use diorama_scene::{ChangeKind, Handle, ObjectId, Scene, json};
 use mlua::{Function, Result, Table};
 
-use crate::{Data, Declared, Runner, explain, objects};
+use crate::{
+    Data, Declared, Runner,
+    compiled::{Compiled, CompiledClass},
+    explain, objects,
+};
 
 /// An object, and the name that it has the script under. Scripts run in this order.
 pub(crate) type Key = (ObjectId, String);
@@ -18,11 +22,12 @@ pub(crate) fn keys_of(object: ObjectId) -> Range<Key> {
 /// One script file.
 pub(crate) struct Class {
     pub path: String,
-    declared: Declared,
+    pub declared: Declared,
     /// The metatable of its instances.
-    lineage: Table,
+    pub lineage: Table,
     pub update: Option<Function>,
     pub is_broken: Cell<bool>,
+    pub compiled: Option<Rc<CompiledClass>>,
 }
 
 pub(crate) struct Instance {
@@ -33,6 +38,7 @@ pub(crate) struct Instance {
     stored: json::Object,
     pub is_enabled: bool,
     pub is_started: Cell<bool>,
+    pub compiled: Option<Rc<Compiled>>,
 }
 
 impl Instance {
@@ -116,32 +122,41 @@ impl Runner {
         let Some(class) = self.class(attached.source.as_str(), key.0) else { return Ok(()) };
         let old = self.machine.shared.instances.borrow_mut().remove(&key);
         let before = old.as_ref().map(|old| class.declared.values(&old.stored));
-        let (this, is_started) = match old {
-            Some(old) => (old.this, old.is_started),
+        let (this, is_started, compiled) = match old {
+            Some(old) => (old.this, old.is_started, old.compiled),
             None => {
                 let this =
                     self.machine.sandbox.lua.create_table_from([("object", objects::object(key.0))])?;
                 this.set_metatable(Some(class.lineage.clone()))?;
-                (this, Cell::new(false))
+                (
+                    this,
+                    Cell::new(false),
+                    class.compiled.as_ref().map(|it| Compiled::new(it, &key)).transpose()?,
+                )
             }
         };
         // What the script has done to its other fields stays.
         let values = class.declared.values(&attached.fields);
-        for field in class.declared.shape.fields() {
-            if before.as_ref().is_none_or(|before| before[&field.name] != values[&field.name]) {
-                this.raw_set(field.name.as_str(), Data::of_field(field, &values[&field.name]))?;
-            }
+        let mut changed = (class.declared.shape.fields().iter())
+            .filter(|field| before.as_ref().is_none_or(|before| before[&field.name] != values[&field.name]))
+            .map(|field| (Data::Text(field.name.clone()), Data::of_field(field, &values[&field.name])));
+        match &compiled {
+            Some(compiled) => compiled.give(changed.collect())?,
+            None => changed.try_for_each(|(name, value)| this.raw_set(name, value))?,
         }
         self.has_newcomers = true;
         let (stored, is_enabled) = (attached.fields, is_enabled && attached.enabled);
-        let instance = Instance { class, this, object, stored, is_enabled, is_started };
+        let instance = Instance { class, this, object, stored, is_enabled, is_started, compiled };
         self.machine.shared.instances.borrow_mut().insert(key, instance);
         Ok(())
     }
 
     /// `None` if the file cannot be run, which is reported once.
     fn class(&mut self, path: &str, object: ObjectId) -> Option<Rc<Class>> {
-        if !self.classes.contains_key(path) && !path.is_empty() {
+        if !self.classes.contains_key(path) && diorama_native::Language::of(path).is_some() {
+            let class = self.compiled_class(path).map_err(|message| self.report(message, path, Some(object)));
+            self.classes.insert(path.to_owned(), class.ok().flatten().map(Rc::new));
+        } else if !self.classes.contains_key(path) && !path.is_empty() {
             let class = self.machine.script(path).and_then(|(table, declared)| {
                 let failed = |error| explain(&error, path);
                 Ok(Rc::new(Class {
@@ -157,6 +172,7 @@ impl Runner {
                         .create_table_from([("__index", table)])
                         .map_err(failed)?,
                     is_broken: Cell::new(false),
+                    compiled: None,
                 }))
             });
             let class = class.map_err(|message| self.report(message, path, Some(object))).ok();
@@ -169,6 +185,9 @@ impl Runner {
 impl Instance {
     /// The members of `self` that are plain data, less the fields that the script has left as they were given.
     pub fn state(&self, lua: &mlua::Lua) -> Vec<(Data, Data)> {
+        if let Some(compiled) = &self.compiled {
+            return compiled.state();
+        }
         let (shape, values) = (&self.class.declared.shape, self.class.declared.values(&self.stored));
         let is_given = |key: &Data, value: &Data| match key {
             Data::Text(name) => {

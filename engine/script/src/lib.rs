@@ -1,8 +1,9 @@
-//! Runs Luau scripts on the objects of a scene, in a sandbox.
+//! Runs Luau scripts on the objects of a scene, in a sandbox, and compiled scripts beside them.
 //!
 //! This crate gives scripts their objects, fields, modules, timers and messages. All else that they can do is a
 //! function of the [`Host`], which the game implements.
 
+mod compiled;
 mod components;
 mod data;
 mod fields;
@@ -16,6 +17,7 @@ mod runner;
 mod sandbox;
 mod shortcuts;
 
+pub use compiled::{compiled_fields, compiled_functions};
 pub use data::Data;
 pub use fields::Declared;
 pub use host::{Arguments, Host};
@@ -23,7 +25,7 @@ pub use machine::declared_fields;
 pub use mlua;
 pub use modules::module_path;
 pub use runner::{Carried, Runner};
-pub use sandbox::{Sandbox, explain};
+pub use sandbox::{Sandbox, compile, explain};
 
 /// The Luau types of what this crate gives scripts, other than objects.
 pub const LIBRARY_TYPES: &str = include_str!("types/library.d.luau");

@@ -73,7 +73,7 @@ impl Mail {
 }
 
 impl Shared {
-    fn key_of(&self, script: &Table) -> Result<Key> {
+    pub(crate) fn key_of(&self, script: &Table) -> Result<Key> {
         let instances = self.instances.borrow();
         let object = script.raw_get::<LightUserData>("object").ok().map(objects::id_of);
         let found =
@@ -83,7 +83,29 @@ impl Shared {
             .ok_or_else(|| Error::runtime("a timer's first argument must be a script's self"))
     }
 
-    fn post(&self, message: Message) -> Result<()> {
+    pub(crate) fn set_timer(
+        &self,
+        script: Key,
+        seconds: f64,
+        method: String,
+        data: Data,
+        repeats: bool,
+    ) -> Result<()> {
+        self.with_costly_host(|_| {
+            let (mut mail, wait) = (self.mail.borrow_mut(), microseconds(seconds));
+            let due = microseconds(mail.clock).saturating_add(wait);
+            let timers = mail.timers.entry(due).or_default();
+            if timers.len() >= MAX_WAITING {
+                return Err(format!(
+                    "more than {MAX_WAITING} timers are due at once: do they set each other?"
+                ));
+            }
+            timers.push(Timer { script, method, data, period: repeats.then_some(wait) });
+            Ok(())
+        })
+    }
+
+    pub(crate) fn post(&self, message: Message) -> Result<()> {
         self.with_costly_host(|_| {
             let messages = &mut self.mail.borrow_mut().messages;
             if messages.len() >= MAX_WAITING {
@@ -102,7 +124,7 @@ pub(crate) fn install(lua: &Lua, shared: &Rc<Shared>, methods: &Table) -> Result
     for (name, repeats) in [("after", false), ("every", true)] {
         let shared = shared.clone();
         let set = move |_: &Lua, (script, seconds, method, data): (Table, f64, Luau, Data)| {
-            let (key, wait) = (shared.key_of(&script)?, microseconds(seconds));
+            let key = shared.key_of(&script)?;
             let method = match method {
                 Luau::String(name) if script.get::<Luau>(&name)?.is_function() => name.to_string_lossy(),
                 _ => {
@@ -111,18 +133,7 @@ pub(crate) fn install(lua: &Lua, shared: &Rc<Shared>, methods: &Table) -> Result
                     ));
                 }
             };
-            shared.with_costly_host(|_| {
-                let mut mail = shared.mail.borrow_mut();
-                let due = microseconds(mail.clock).saturating_add(wait);
-                let timers = mail.timers.entry(due).or_default();
-                if timers.len() >= MAX_WAITING {
-                    return Err(format!(
-                        "more than {MAX_WAITING} timers are due at once: do they set each other?"
-                    ));
-                }
-                timers.push(Timer { script: key, method, data, period: repeats.then_some(wait) });
-                Ok(())
-            })
+            shared.set_timer(key, seconds, method, data, repeats)
         };
         timer.raw_set(name, lua.create_function(set)?)?;
     }

@@ -60,7 +60,7 @@ pub(crate) fn install(lua: &Lua, shared: &Rc<Shared>, methods: Table) -> Result<
 }
 
 /// `None` if `key` is neither a property nor a component.
-fn read(scene: &Scene, id: ObjectId, key: &[u8]) -> std::result::Result<Option<Data>, String> {
+pub(crate) fn read(scene: &Scene, id: ObjectId, key: &[u8]) -> std::result::Result<Option<Data>, String> {
     let this = || find(scene, id);
     let direction = |axis: Vec3A| Data::Vector(axis.normalize_or_zero().into());
     let known = |object: Handle| Data::Object(scene.id(object));
@@ -88,7 +88,12 @@ fn read(scene: &Scene, id: ObjectId, key: &[u8]) -> std::result::Result<Option<D
     }))
 }
 
-fn write(scene: &mut Scene, id: ObjectId, key: &[u8], value: Data) -> std::result::Result<(), String> {
+pub(crate) fn write(
+    scene: &mut Scene,
+    id: ObjectId,
+    key: &[u8],
+    value: Data,
+) -> std::result::Result<(), String> {
     let this = find(scene, id)?;
     let mut transform = *scene.transform(this);
     let relabel = |scene: &mut Scene, name: Option<&str>, tag: Option<&str>, active: Option<bool>| {

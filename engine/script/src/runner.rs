@@ -10,22 +10,27 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Data, Host, explain,
+    Data, Host,
+    compiled::{self, Compiled},
+    explain,
     instances::{Class, Instance, Key, keys_of},
     machine::{Machine, WORK_PER_CALL},
     mail::Mail,
     sandbox::OUT_OF_MEMORY,
 };
 
+type Updated = (ObjectId, Handle, Rc<Class>, Table, Option<Rc<Compiled>>);
+
 pub struct Runner {
     pub(crate) machine: Machine,
     pub(crate) classes: FxHashMap<String, Option<Rc<Class>>>,
+    pub(crate) compiled: Rc<compiled::Library>,
     pub(crate) scripted: FxHashMap<Handle, ObjectId>,
     pub(crate) cursor: ChangeCursor,
     /// Whether some instance may be waiting for its `start`.
     pub(crate) has_newcomers: bool,
     /// The running instances that have an `update`, in order. Packed, since thousands are walked in every step.
-    roster: Vec<(ObjectId, Handle, Rc<Class>, Table)>,
+    roster: Vec<Updated>,
     is_roster_stale: Cell<bool>,
     /// The state of scripts from before a reload that have not run since.
     inherited: BTreeMap<Key, Vec<(Data, Data)>>,
@@ -51,6 +56,7 @@ impl Runner {
         Ok(Runner {
             machine,
             classes: FxHashMap::default(),
+            compiled: Rc::default(),
             scripted: FxHashMap::default(),
             cursor: ChangeCursor::default(),
             has_newcomers: false,
@@ -94,14 +100,19 @@ impl Runner {
         }
         if self.is_roster_stale.take() {
             let running = instances.iter().filter(|(_, it)| it.is_running() && it.class.update.is_some());
-            self.roster =
-                running.map(|((id, _), it)| (*id, it.object, it.class.clone(), it.this.clone())).collect();
+            self.roster = running
+                .map(|((id, _), it)| (*id, it.object, it.class.clone(), it.this.clone(), it.compiled.clone()))
+                .collect();
         }
-        for (id, object, class, this) in &self.roster {
+        for (id, object, class, this, compiled) in &self.roster {
             if let Some(update) = class.update.as_ref().filter(|_| !class.is_broken.get()) {
                 shared.updated.set(Some((*id, *object)));
                 self.machine.sandbox.allow(WORK_PER_CALL);
-                update.call((this, seconds)).unwrap_or_else(|error| self.disable(class, *object, &error));
+                let outcome = match compiled {
+                    Some(compiled) => compiled.update(&shared, &self.machine.sandbox.lua, seconds),
+                    None => update.call((this, seconds)),
+                };
+                outcome.unwrap_or_else(|error| self.disable(class, *object, &error));
             }
         }
         shared.updated.set(None);
@@ -110,7 +121,10 @@ impl Runner {
     /// Says whether the instance ran before a reload.
     fn inherit(&mut self, key: &Key, instance: &Instance) -> bool {
         let Some(state) = self.inherited.remove(key) else { return false };
-        let outcome = state.into_iter().try_for_each(|(key, value)| instance.this.raw_set(key, value));
+        let outcome = match &instance.compiled {
+            Some(compiled) => compiled.set(state),
+            None => state.into_iter().try_for_each(|(key, value)| instance.this.raw_set(key, value)),
+        };
         outcome.unwrap_or_else(|error| self.disable(&instance.class, instance.object, &error));
         true
     }
@@ -201,7 +215,7 @@ impl Runner {
 
     /// Whether the file of a script or module has changed since it was loaded.
     pub fn is_stale(&self) -> bool {
-        self.machine.shared.is_stale()
+        self.machine.shared.is_stale() || self.compiled.is_stale()
     }
 
     /// For the runner that takes over after a reload. A script that failed as it ran starts afresh there.

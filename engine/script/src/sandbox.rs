@@ -87,7 +87,8 @@ fn stopped(lua: &Lua, cause: &str) -> Error {
     Error::runtime(current_place(lua).map_or(cause.into(), |(path, line)| format!("{path}:{line}: {cause}")))
 }
 
-pub(crate) fn compile(lua: &Lua, path: &str, source: &[u8]) -> Result<Function> {
+/// [`Sandbox::load`], for a function that Luau calls.
+pub fn compile(lua: &Lua, path: &str, source: &[u8]) -> Result<Function> {
     let own = lua.create_table()?;
     own.set_metatable(Some(lua.create_table_from([("__index", lua.globals())])?))?;
     own.set_safeenv(true);
@@ -109,7 +110,7 @@ pub fn explain(error: &Error, path: &str) -> String {
         other => &other.to_string(),
     };
     let (message, own_trace) = message.split_once("\nstack traceback:").unwrap_or((message, ""));
-    if place_in(message).is_some() || message.starts_with(&format!("{path}: ")) {
+    if place_in(message).is_some() || message.starts_with(&format!("{path}:")) {
         return message.to_owned();
     }
     let place = own_trace.lines().chain(traceback.lines()).find_map(|line| place_in(line.trim_start()));

@@ -43,6 +43,12 @@ pub struct LastRun {
 #[derive(Default)]
 pub(crate) struct ScriptFields(RefCell<HashMap<String, std::result::Result<Arc<Declared>, String>>>);
 
+impl ScriptFields {
+    pub fn forget(&self) {
+        self.0.take();
+    }
+}
+
 impl Play {
     pub fn new(game: Game) -> Play {
         Play {
@@ -83,15 +89,18 @@ impl Workspace {
 
     /// The fields that a script declares, or why it cannot be run.
     pub fn script_fields(&self, path: &str) -> std::result::Result<Arc<Declared>, String> {
-        let read = || diorama_game::declared_fields(&self.assets, path).map(Arc::new);
+        let read = || match diorama_native::Language::of(path) {
+            Some(_) => self.compiled_fields(path).map(Arc::new),
+            None => diorama_game::declared_fields(&self.assets, path).map(Arc::new),
+        };
         self.script_fields.0.borrow_mut().entry(path.to_owned()).or_insert_with(read).clone()
     }
 
     /// Takes in changes to the files of scripts. Any of them may require any other.
     pub(crate) fn reload_scripts(&mut self) {
-        self.script_fields.0.take();
+        self.script_fields.forget();
         if self.game_mut().is_some_and(Game::reload_scripts) {
-            self.log.push(Event::new(Level::Info, "script.reloaded", "Reloaded the scripts"));
+            self.log.push(Event::new(Level::Info, "script.reloaded", "Reloaded the scripts and pages"));
         }
     }
 
@@ -105,8 +114,20 @@ impl Workspace {
         copy.dissolve_instances();
         let prefabs =
             self.files().paths().filter(|path| path.ends_with(PREFAB_SUFFIX)).map(str::to_owned).collect();
-        let bindings = self.project.settings.input.clone();
-        Ok((copy, Setup { scene_path: path.to_owned(), bindings, prefabs, ..Setup::default() }))
+        self.request_builds();
+        self.await_builds();
+        let (bindings, compiled) = (self.project.settings.input.clone(), self.native.catalog.clone());
+        Ok((
+            copy,
+            Setup {
+                scene_path: path.to_owned(),
+                bindings,
+                prefabs,
+                compiled,
+                pages: Some(diorama_webui::open),
+                ..Setup::default()
+            },
+        ))
     }
 
     /// A headless run is the same every time. One in the editor has its own seed, saved data and sound.

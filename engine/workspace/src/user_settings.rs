@@ -25,6 +25,8 @@ pub struct UserSettings {
     pub viewport: Viewport,
     /// How fast the view moves.
     pub camera: CameraSpeeds,
+    /// The compilers of native scripts and mods.
+    pub toolchains: Toolchains,
     /// Shortcuts that replace the usual ones, by action: "undo": "Ctrl+Z". Empty text means none.
     pub keys: BTreeMap<String, String>,
 }
@@ -94,6 +96,17 @@ pub struct CameraSpeeds {
     pub zoom_speed: f32,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Toolchains {
+    /// The Rust compiler. When empty, RUSTC, else the one on PATH.
+    pub rustc: String,
+    /// The C++ compiler. When empty, CXX, else the one on PATH.
+    pub cxx: String,
+    /// The folder of a JDK. When empty, JAVA_HOME, else that of the javac on PATH.
+    pub jdk: String,
+}
+
 impl Default for UserSettings {
     fn default() -> Self {
         UserSettings {
@@ -101,6 +114,7 @@ impl Default for UserSettings {
             interface: Interface::default(),
             viewport: Viewport::default(),
             camera: CameraSpeeds::default(),
+            toolchains: Toolchains::default(),
             keys: BTreeMap::new(),
         }
     }

@@ -64,10 +64,17 @@ impl Workspace {
     /// Takes in what the watcher has seen. Gives the time after which to call it again, if changes still wait.
     pub fn poll_disk(&mut self) -> Option<Duration> {
         let watcher = self.watcher.as_mut()?;
+        let mut has_new_source = false;
         for path in watcher.events.try_iter() {
+            has_new_source |= self.native.is_input(&path);
             watcher.changed.insert(path);
             watcher.last_event = Instant::now();
         }
+        // A compiler takes long enough without waiting for quiet, and starts again if its files change.
+        if has_new_source {
+            self.rebuild_known_scripts();
+        }
+        let watcher = self.watcher.as_mut()?;
         watcher.changed.first()?;
         if watcher.last_event.elapsed() < QUIET || self.open_step.is_some() {
             return Some(QUIET);
@@ -98,8 +105,18 @@ impl Workspace {
         if touched.iter().any(|path| !diorama_project::is_scene_or_prefab(path)) {
             self.assets.forget_where(|file| touched.contains(file));
         }
-        if touched.iter().any(|path| path.ends_with(diorama_project::SCRIPT_SUFFIX)) {
+        let has_stale_page = self.game().is_some_and(|game| game.has_stale_page());
+        if has_stale_page || touched.iter().any(|path| path.ends_with(diorama_project::SCRIPT_SUFFIX)) {
             self.reload_scripts();
+        }
+        if touched.iter().any(|path| self.native.is_input(path)) {
+            self.request_builds();
+        }
+        if changed
+            .iter()
+            .any(|path| path.is_empty() || diorama_assets::paths::is_within(path, diorama_mods::FOLDER))
+        {
+            self.follow_mods();
         }
         self.repair_outside_moves(&before, &after);
         self.catch_up();

@@ -17,6 +17,7 @@ use crate::{
     Call, Document, Role,
     document::{remove_abandoned_local_writes, unsaved_documents},
     lock::{Lock, LockError},
+    native::Native,
     playing::{LastRun, Play, ScriptFields},
     problems::ProjectFiles,
     watch::Watcher,
@@ -46,8 +47,11 @@ pub struct Workspace {
     pub(crate) play: Option<Play>,
     pub(crate) last_run: Option<LastRun>,
     pub(crate) script_fields: ScriptFields,
+    pub(crate) native: Native,
+    pub(crate) mods: crate::Mods,
     /// Edits already in the scene that will become one undo step: a drag, or a group of commands.
     pub(crate) open_step: Option<Changes>,
+    pub(crate) background_save: Option<crate::background_save::BackgroundSave>,
     pub(crate) watcher: Option<Watcher>,
     pub(crate) disk_checked: Instant,
     pub(crate) studio: Option<diorama_render::Studio>,
@@ -61,6 +65,7 @@ impl Workspace {
     /// Opens the project at `path`, with its main scene current. `lock_wait` is how long to wait for another writer.
     pub fn open(path: &Path, role: Role, lock_wait: Duration) -> Result<Workspace> {
         let project = Project::open(path)?;
+        let mut log = Log::open(project.log_file());
         let mut workspace = Workspace {
             role,
             is_writer: false,
@@ -72,13 +77,16 @@ impl Workspace {
             templates: HashMap::new(),
             assets: Arc::new(diorama_import::assimp::project_assets(project.root())),
             files: None,
-            log: Log::open(project.log_file()),
+            native: Native::open(&project, &mut log),
+            mods: Default::default(),
+            log,
             progress: Default::default(),
             shapes: Default::default(),
             play: None,
             last_run: None,
             script_fields: ScriptFields::default(),
             open_step: None,
+            background_save: None,
             watcher: None,
             disk_checked: Instant::now(),
             studio: None,
@@ -100,6 +108,7 @@ impl Workspace {
     pub fn run(&mut self, call: Call) -> Result<Value> {
         if call.access == Access::Write {
             self.commit_step()?;
+            self.wait_for_save()?;
         }
         if call.access == Access::Write || call.access == Access::Edit && self.play.is_none() {
             self.become_writer()?;
@@ -294,6 +303,8 @@ impl Workspace {
             };
             self.log.push(Event::new(level, code, notice.message).in_file(&notice.path));
         }
+        self.take_builds();
+        self.take_mod_builds();
         self.hear_game();
     }
 

@@ -1,10 +1,11 @@
 use std::{
     fs,
+    io::{Cursor, Write},
     path::PathBuf,
     process::{Command, Output},
 };
 
-use diorama_game::pack::{self, DATA_FOLDER, MANIFEST_FILE, Manifest, SCENE_FILE};
+use diorama_game::pack::{self, DATA_FOLDER, MANIFEST_FILE, Manifest, PACK_FILE, SCENE_FILE};
 use diorama_project::write_atomically;
 use diorama_scene::{json::to_text, text};
 use serde_json::{Value, json};
@@ -27,9 +28,13 @@ impl Installed {
             "camera": { "order": "a2", "Transform": { "position": [0, 0.5, 4] }, "Camera": {} },
         } }));
         let mut manifest = Manifest::new("Drop", "Drop.exe");
-        manifest.add_file(SCENE_FILE, scene.as_bytes());
-        for (name, text) in [(SCENE_FILE, scene), (MANIFEST_FILE, to_text(&manifest))] {
-            write_atomically(&installed.path("game").join(DATA_FOLDER).join(name), text.as_bytes()).unwrap();
+        let mut pack = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        pack.start_file(SCENE_FILE, zip::write::SimpleFileOptions::default()).unwrap();
+        pack.write_all(scene.as_bytes()).unwrap();
+        let pack = pack.finish().unwrap().into_inner();
+        manifest.add_file(PACK_FILE, &pack);
+        for (name, bytes) in [(PACK_FILE, pack), (MANIFEST_FILE, to_text(&manifest).into_bytes())] {
+            write_atomically(&installed.path("game").join(DATA_FOLDER).join(name), &bytes).unwrap();
         }
         fs::hard_link(RUNTIME, installed.path("game/Drop.exe")).unwrap();
         installed

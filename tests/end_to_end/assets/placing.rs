@@ -133,14 +133,14 @@ fn a_game_carries_its_materials_and_its_converted_models_and_looks_the_same() {
     project.json("asset place art/x.obj");
     project.json("asset set art/x.obj --values scale=3");
     let game = project.json("game export ../game-out")["executable"].as_str().unwrap().to_owned();
-    let packed = files_under(&project.outside("game-out/data/files/art"));
+    let packed = crate::support::packed_files(&project.outside("game-out"));
     let models = ["models/sail.bin", "models/sail.gltf", "models/sail.gltf.import.json"];
     let expected = [
         &["cloth.material.json", "maps/skin.png"][..],
         &models,
         &["x.obj.converted.glb", "x.obj.import.json"],
     ];
-    assert_eq!(packed, expected.concat());
+    assert_eq!(packed, expected.concat().iter().map(|it| format!("art/{it}")).collect::<Vec<_>>());
 
     project.json("view render ../editor.png");
     Run::of(project.command(game).args(["--headless", "--steps", "0", "--screenshot", "../game.png"]))

@@ -24,14 +24,14 @@ fn a_recording_finishes_the_sidescroller_in_the_editor_and_in_the_export() {
         clips.insert(clip.to_string());
     }
     assert_eq!(
-        batch.get("/Display/Banner")["active"],
+        batch.get("/HUD/Banner")["active"],
         true,
         "the player is at {}",
         batch.world_position("/Player")
     );
     let left = batch.listed("name", json!({"tag": "coin"})).len();
     assert!(left < 5 && clips.len() == 4, "{left} coins are left, after {clips:?}");
-    assert_eq!(batch.field("/Display/Score", "Text.text"), format!("{} / 8", 8 - left));
+    assert_eq!(batch.field("/HUD/Card/Score", "Label.text"), format!("{} / 8", 8 - left));
     assert_eq!(batch.world_position("/Camera").x, 54.0);
     batch.call("recording.save", json!({"path": FINISH}));
     let finished = batch.everything();

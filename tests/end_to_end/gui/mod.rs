@@ -1,6 +1,7 @@
 //! The editor's window, driven by pointer and keys.
 
 mod explorer;
+mod extending;
 mod flat;
 mod inspector;
 mod level;
@@ -8,6 +9,7 @@ mod live;
 mod looks;
 mod motion;
 mod outliner;
+mod pages;
 mod playing;
 mod projects;
 mod settings;
@@ -16,6 +18,7 @@ mod versions;
 mod viewport;
 mod wandering;
 mod whole_path;
+mod widgets;
 
 use diorama_tests::Gui;
 use serde_json::json;
@@ -23,7 +26,7 @@ use serde_json::json;
 use crate::support::{Client, Sandbox};
 
 impl Sandbox {
-    fn gui(&self) -> Gui {
+    pub fn gui(&self) -> Gui {
         Gui::open(&self.root, &self.outside("config/diorama"))
     }
 

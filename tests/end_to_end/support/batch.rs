@@ -26,6 +26,10 @@ impl Batch {
         Batch { replies: BufReader::new(child.stdout.take().unwrap()), child, stderr, sent: 0 }
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn send_line(&mut self, line: &str) {
         // If the process has died, that shows as a missing reply.
         self.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).ok();

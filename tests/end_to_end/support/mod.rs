@@ -47,6 +47,15 @@ pub fn files_under(folder: &Path) -> Vec<String> {
     found
 }
 
+/// The project's files in the game that was exported to `folder`.
+pub fn packed_files(folder: &Path) -> Vec<String> {
+    diorama_game::pack::Packed::open(&folder.join("data/game.pack"))
+        .unwrap()
+        .assets()
+        .map(Into::into)
+        .collect()
+}
+
 #[track_caller]
 pub fn assert_mentions(text: &str, fragments: &[&str]) {
     for fragment in fragments {

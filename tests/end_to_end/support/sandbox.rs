@@ -87,6 +87,8 @@ impl Sandbox {
             .current_dir(if self.root.exists() { &self.root } else { self.home.path() })
             .stdin(Stdio::null())
             .env("XDG_CONFIG_HOME", self.outside("config"))
+            // Shared, so that the SDKs and the Java runtime are made once.
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("XDG_RUNTIME_DIR", self.outside("runtime"))
             .env("GIT_CONFIG_GLOBAL", self.outside("gitconfig"))
             .env("GIT_CONFIG_NOSYSTEM", "1")
@@ -115,6 +117,18 @@ impl Sandbox {
 
     pub fn batch(&self) -> Batch {
         Batch::start(self.command(program("diorama")).arg("batch"))
+    }
+
+    pub fn trusted_batch(&self) -> Batch {
+        Batch::start(self.command(program("diorama")).args(["--trust", "batch"]))
+    }
+
+    /// Copies a folder of the repository to a path in the project, or to an absolute one.
+    pub fn copy_in(&self, folder: &str, to: &str) {
+        let folder = super::repository().join(folder);
+        for file in super::files_under(&folder) {
+            self.write(&format!("{to}/{file}"), fs::read(folder.join(&file)).unwrap());
+        }
     }
 
     /// The project as an editor holds it. Dropping it leaves what an editor that dies does.

@@ -1,4 +1,4 @@
--- Counts coins in its object's Text, and ends the level at the flag.
+-- Counts coins in its object's Label, and ends the level at the flag.
 local Score = {}
 
 Score.fields = {
@@ -12,7 +12,7 @@ function Score:start()
 end
 
 function Score:show()
-	self.object.Text.text = `{self.found} / {self.total}`
+	self.object.Label.text = `{self.found} / {self.total}`
 end
 
 function Score:message(name: string)

@@ -9,7 +9,7 @@ use diorama_assets::{
     shader::SHADER_SUFFIX,
 };
 use diorama_files::{Entry, Kind};
-use diorama_project::{SCENE_SUFFIX, SCRIPT_SUFFIX};
+use diorama_project::SCENE_SUFFIX;
 use diorama_workspace::commands::{files, looks, motion, placing, scene, script};
 use egui::{Event, Response, StrokeKind, Ui};
 
@@ -46,8 +46,9 @@ pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
             cx.run_then(motion::NewParticles { path: path.clone(), like: None }, Then::ShowAsset);
             use_file(cx, &path);
         }),
-        (icons::CODE, tr!("New script…"), "script", SCRIPT_SUFFIX, |cx, path| {
-            cx.run_then(script::New { path }, Then::ShowAsset);
+        (icons::FILE_HTML, tr!("New page…"), "hud", ".html", |cx, path| {
+            cx.run_then(diorama_workspace::commands::page::New { path: path.clone() }, Then::ShowAsset);
+            use_file(cx, &path);
         }),
     ];
     for &(icon, ref title, name, suffix, make) in items {
@@ -56,6 +57,11 @@ pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
                 NameFile::new(cx, title.replace('…', ""), &join(&cx.view.asset_folder, name), suffix, make);
             cx.open(dialog);
         }
+    }
+    if MenuItem::new(icons::CODE, &tr!("New script…")).show(ui) {
+        let make = |cx: &mut Context<'_>, path| cx.run_then(script::New { path }, Then::ShowAsset);
+        let dialog = NameFile::of_script(cx, &join(&cx.view.asset_folder, "script"), make);
+        cx.open(dialog);
     }
 }
 

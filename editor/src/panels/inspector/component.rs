@@ -70,6 +70,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
     }
     super::level::show_under(ui, cx, kind.info.name);
     super::motion::show_under(ui, cx, active, kind.info.name);
+    super::pages::show_under(ui, cx, active, kind.info.name);
     for (field, label) in labels.into_iter().filter(|(field, _)| overridden.contains(&field.as_str())) {
         label.context_menu(|ui| override_menu(ui, cx, kind, Some(&field)));
     }

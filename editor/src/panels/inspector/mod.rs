@@ -4,6 +4,7 @@ mod add_component;
 mod component;
 mod level;
 mod motion;
+mod pages;
 mod prefab;
 pub(super) mod scripts;
 pub(super) mod shaders;

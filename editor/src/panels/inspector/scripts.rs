@@ -2,7 +2,6 @@
 
 use diorama_components::{AttachedScript, Scripts};
 use diorama_diagnostics::Level;
-use diorama_project::SCRIPT_SUFFIX;
 use diorama_scene::json;
 use diorama_workspace::{
     Call,
@@ -50,11 +49,10 @@ fn choices(ui: &mut Ui, cx: &mut Context<'_>) {
     }
     let title = tr!("New script…");
     if MenuItem::new(icons::FILE_PLUS, &title).show(ui) {
-        let dialog =
-            NameFile::new(cx, title.replace('…', ""), "scripts/script", SCRIPT_SUFFIX, |cx, path| {
-                cx.run(script::New { path: path.clone() });
-                attach(cx, &path);
-            });
+        let dialog = NameFile::of_script(cx, "scripts/script", |cx, path| {
+            cx.run(script::New { path: path.clone() });
+            attach(cx, &path);
+        });
         cx.open(dialog);
     }
 }

@@ -2,6 +2,7 @@
 
 mod dropping;
 mod rows;
+mod search;
 
 use diorama_scene::{Handle, ObjectId};
 use diorama_workspace::{commands::object, problems::object_problems};
@@ -49,6 +50,8 @@ impl Panel for Outliner {
         if listed + removed == 0 {
             let advice = if cx.scene.is_empty() {
                 tr!("Drag a model in from Assets, or use the Add menu.")
+            } else if self.rows.search.is_some() {
+                tr!("Searching…")
             } else {
                 tr!("No object matches.")
             };
@@ -109,6 +112,7 @@ impl Outliner {
             if search.is_empty() { view.tree_revision } else { view.label_revision },
             search,
         );
+        self.rows.search.iter().for_each(|_| cx.egui.request_repaint());
         self.rows.position(active?)
     }
 

@@ -3,6 +3,8 @@
 use diorama_scene::{Handle, ObjectId, Scene};
 use rustc_hash::FxHashSet;
 
+use super::search::Search;
+
 #[derive(Clone, Copy)]
 pub struct Row {
     pub object: Handle,
@@ -17,23 +19,8 @@ pub struct Rows {
     exceptions: FxHashSet<ObjectId>,
     /// The revision and the search that `rows` is right for.
     made_for: Option<(u64, String)>,
-}
-
-/// `tag:enemy` and `has:light` ask for one thing; a plain word is looked for in all three.
-fn matches(scene: &Scene, object: Handle, word: &str) -> bool {
-    let holds = |text: &str, word: &str| text.to_lowercase().contains(word);
-    let has =
-        |word: &str| scene.component_ids(object).any(|id| holds(scene.registry().get(id).info.name, word));
-    match word.split_once(':') {
-        Some(("tag", word)) => !scene.tag(object).is_empty() && holds(scene.tag(object), word),
-        Some(("has", word)) => has(word),
-        _ => {
-            let is_component = |id| scene.registry().get(id).info.name.eq_ignore_ascii_case(word);
-            holds(scene.name(object), word)
-                || holds(scene.tag(object), word)
-                || scene.component_ids(object).any(is_component)
-        }
-    }
+    /// While `rows` holds only what has been found so far.
+    pub search: Option<Search>,
 }
 
 impl Rows {
@@ -60,18 +47,18 @@ impl Rows {
 
     /// A search lists what it finds flat.
     pub fn update(&mut self, scene: &Scene, revision: u64, search: &str) {
-        if self.made_for.as_ref().is_some_and(|(known, words)| *known == revision && words == search) {
-            return;
+        if self.made_for.as_ref().is_none_or(|(known, words)| *known != revision || words != search) {
+            self.made_for = Some((revision, search.to_owned()));
+            self.rows.clear();
+            self.search = (!search.is_empty()).then(|| Search::new(scene, search));
+            if search.is_empty() {
+                self.list_tree(scene);
+            }
         }
-        self.made_for = Some((revision, search.to_owned()));
-        self.rows.clear();
-        if !search.is_empty() {
-            let search = search.to_lowercase();
-            let found = scene
-                .walk()
-                .filter(|&object| search.split_whitespace().all(|word| matches(scene, object, word)));
-            return self.rows.extend(found.map(|object| Row { object, depth: 0 }));
-        }
+        self.search.take_if(|it| !it.go_on(scene, |object| self.rows.push(Row { object, depth: 0 })));
+    }
+
+    fn list_tree(&mut self, scene: &Scene) {
         let mut branches = vec![scene.children(None)];
         while let Some(branch) = branches.last_mut() {
             let Some(object) = branch.next() else {

@@ -18,15 +18,10 @@ fn the_game_holds_only_what_it_uses_and_opens_without_the_project() {
 
     let exported = project.export("My Game", &level).unwrap();
     let output = project.output();
-    let expected = [
-        "My Game",
-        "data/files/assets/a.bin",
-        "data/files/assets/a.gltf",
-        "data/game.json",
-        "data/main.scene.json",
-    ];
+    let expected = ["My Game", "data/game.json", "data/game.pack", "data/third-party-notices.txt"];
+    assert_eq!(project.packed(), ["main.scene.json", "files/assets/a.bin", "files/assets/a.gltf"]);
     assert_eq!(output.keys().collect::<Vec<_>>(), expected);
-    assert_eq!((exported.files, exported.bytes), (5, output.values().map(|file| file.len() as u64).sum()));
+    assert_eq!((exported.files, exported.bytes), (4, output.values().map(|file| file.len() as u64).sum()));
     assert!(
         exported.warnings.is_empty() && exported.executable.is_absolute() && exported.executable.is_file()
     );
@@ -48,7 +43,7 @@ fn a_missing_or_broken_model_is_a_warning_and_a_placeholder() {
     for source in ["missing.glb", "broken.glb", "../runtime"] {
         let warnings = project.export("Game", &showing(source)).unwrap().warnings;
         assert!(matches!(&*warnings, [only] if only.contains(source)), "{warnings:?}");
-        assert_eq!(project.output().len(), 3);
+        assert_eq!(project.packed(), ["main.scene.json"]);
         assert!(pack::open(&project.path("out")).unwrap().1.assets().model(source).problem.is_some());
     }
 }
@@ -85,7 +80,7 @@ fn only_a_runtime_of_this_pack_version_is_taken() {
 
 #[test]
 fn a_game_with_a_missing_or_damaged_file_names_it() {
-    for file in ["game.json", "main.scene.json", "files/assets/a.bin"] {
+    for file in ["game.json", "game.pack"] {
         let project = Project::new();
         project.export("Game", &showing("assets/a.gltf")).unwrap();
         let complaint = || pack::open(&project.path("out")).err().unwrap().to_string();

@@ -1,3 +1,4 @@
 mod contents;
 mod project;
 mod replacing;
+mod shipping;

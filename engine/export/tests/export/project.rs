@@ -44,8 +44,15 @@ impl Project {
     }
 
     pub fn export(&self, name: &str, scene: &Scene) -> Result<Exported, ExportError> {
-        export_game(&Export {
+        self.with(name, scene, export_game)
+    }
+
+    /// The usual export, for `run` to vary.
+    pub fn with<T>(&self, name: &str, scene: &Scene, run: impl FnOnce(&Export<'_>) -> T) -> T {
+        run(&Export {
             name,
+            version: "",
+            icon: None,
             window: diorama_project::WindowSettings { width: 640, height: 480, ..Default::default() },
             input: &Default::default(),
             scene,
@@ -56,7 +63,15 @@ impl Project {
             out: &self.path("out"),
             runtime: Some(&self.path("runtime")),
             progress: &Default::default(),
+            compiler: None,
+            allows_mods: false,
         })
+    }
+
+    /// The names in the pack.
+    pub fn packed(&self) -> Vec<String> {
+        let pack = zip::ZipArchive::new(fs::File::open(self.path("out/data/game.pack")).unwrap()).unwrap();
+        pack.file_names().map(|name| name.to_string()).collect()
     }
 
     /// Every file in the output folder.

@@ -1,4 +1,7 @@
-use diorama_export::ExportError;
+use std::{fs, thread};
+
+use diorama_export::{ExportError, export_game};
+use diorama_game::pack;
 
 use crate::project::{Project, showing};
 
@@ -13,7 +16,7 @@ fn exporting_again_leaves_nothing_stale_and_keeps_what_others_put_there() {
     fresh.write("out/README.txt", "mine");
     fresh.export("New", &showing("assets/b.gltf")).unwrap();
     assert_eq!(project.output(), fresh.output());
-    assert_eq!(std::fs::read_dir(project.path("out")).unwrap().count(), 3);
+    assert_eq!(fs::read_dir(project.path("out")).unwrap().count(), 3);
 }
 
 #[test]
@@ -32,25 +35,44 @@ fn a_file_that_no_export_made_is_never_replaced() {
     }
 }
 
-/// The asset's path fits under the project, and is past the system's limit under the staging folder.
-#[cfg(target_os = "linux")]
 #[test]
-fn an_export_that_fails_half_way_leaves_the_previous_one_whole() {
+fn an_export_that_is_cancelled_half_way_leaves_the_previous_one_whole() {
     let project = Project::new();
     project.export("Game", &showing("assets/a.gltf")).unwrap();
     let before = project.output();
 
-    let room = 4080 - project.path("project").as_os_str().len();
-    let deep = "folder-name/".repeat(room / 12);
-    std::fs::create_dir_all(project.path(&format!("project/{deep}"))).unwrap();
-    for file in ["b.gltf", "b.bin"] {
-        std::fs::copy(
-            project.path(&format!("project/assets/{file}")),
-            project.path(&format!("project/{deep}{file}")),
-        )
-        .unwrap();
-    }
-    let error = project.export("Game", &showing(&format!("{deep}b.gltf"))).unwrap_err();
-    assert!(matches!(error, ExportError::File(_)), "{error}");
+    let error = project.with("Game", &showing("assets/b.gltf"), |export| {
+        export.progress.cancel();
+        export_game(export).unwrap_err()
+    });
+    assert!(matches!(error, ExportError::Cancelled), "{error}");
     assert_eq!(project.output(), before);
+    assert_eq!(fs::read_dir(project.path("out")).unwrap().count(), 2);
+}
+
+#[test]
+fn exports_at_once_take_turns() {
+    let project = Project::new();
+    thread::scope(|threads| {
+        for name in ["a", "b", "a", "b", "a", "b"] {
+            let project = &project;
+            threads.spawn(move || project.export(name, &showing(&format!("assets/{name}.gltf"))).unwrap());
+        }
+    });
+    let (manifest, _) = pack::open(&project.path("out")).unwrap();
+    assert_eq!(project.packed()[2], format!("files/assets/{}.gltf", manifest.name));
+    assert_eq!(fs::read_dir(project.path("out")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_second_export_packs_only_what_changed_and_gives_the_same_bytes_as_a_first() {
+    let (project, fresh, level) = (Project::new(), Project::new(), showing("assets/a.gltf"));
+    assert_eq!(project.export("Game", &level).unwrap().reused, 0);
+    assert_eq!(project.export("Game", &level).unwrap().reused, 3);
+    for project in [&project, &fresh] {
+        project.write("project/assets/a.bin", [0; 36]);
+    }
+    assert_eq!(project.export("Game", &level).unwrap().reused, 2);
+    fresh.export("Game", &level).unwrap();
+    assert_eq!(project.output(), fresh.output());
 }

@@ -1,12 +1,15 @@
 //! The functions that the game gives scripts. One table runs them and describes them to code editors.
 
 mod flat;
+mod hud;
 mod motion;
 mod navigation;
 mod objects;
+mod pages;
 mod physics;
 mod screen;
 mod systems;
+mod turns;
 mod types;
 
 use std::sync::{Arc, LazyLock};
@@ -14,7 +17,7 @@ use std::sync::{Arc, LazyLock};
 use diorama_assets::Assets;
 use diorama_script::{Arguments, Data, Declared};
 pub(crate) use objects::spawn_prefab;
-pub(crate) use systems::{change_stack, cue};
+pub(crate) use systems::{change_stack, cue, pop_scene, push_scene};
 pub use types::type_definitions;
 
 use crate::world::World;
@@ -46,6 +49,9 @@ pub(crate) static FUNCTIONS: LazyLock<Vec<&Function>> = LazyLock::new(|| {
         flat::FUNCTIONS,
         screen::FUNCTIONS,
         motion::FUNCTIONS,
+        hud::FUNCTIONS,
+        pages::FUNCTIONS,
+        turns::FUNCTIONS,
     ]
     .into_iter()
     .flatten()
@@ -54,6 +60,12 @@ pub(crate) static FUNCTIONS: LazyLock<Vec<&Function>> = LazyLock::new(|| {
 
 pub(crate) fn names() -> Vec<&'static str> {
     FUNCTIONS.iter().map(|function| function.name).collect()
+}
+
+/// All that a compiled script can call, each with its Luau type.
+pub fn compiled_functions() -> Vec<(&'static str, &'static str)> {
+    let own = FUNCTIONS.iter().map(|function| (function.name, function.signature));
+    own.chain(diorama_script::compiled_functions()).collect()
 }
 
 /// For a function that only acts.

@@ -67,23 +67,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     function("scenes.current", "() -> string", |world, _| Ok(Data::Text(world.level.path.clone()))),
     function("scenes.push", "(path: string, options: { blocking: boolean? }?) -> ()", |world, given| {
-        if world.depth >= MAX_DEPTH {
-            return Err(format!("the stack already holds {MAX_DEPTH} scenes: use scenes.replace"));
-        }
         let blocking = given.options(1, &["blocking"])?.optional(0, Arguments::flag);
         let is_blocking = blocking.map_err(|_| "blocking is true or false")?.unwrap_or(true);
-        let path = scene_path(world, given)?;
-        world.depth += 1;
-        change_stack(world, StackChange::Push { path, is_blocking })
+        push_scene(world, given.text(0)?, is_blocking)
     }),
     function("scenes.replace", "(path: string) -> ()", |world, given| {
         scene_path(world, given).and_then(|path| change_stack(world, StackChange::Replace(Some(path))))
     }),
     function("scenes.reset", "() -> ()", |world, _| change_stack(world, StackChange::Replace(None))),
-    function("scenes.pop", "() -> ()", |world, _| {
-        world.depth = world.depth.saturating_sub(1);
-        change_stack(world, StackChange::Pop)
-    }),
+    function("scenes.pop", "() -> ()", |world, _| pop_scene(world)),
     function("saved.get", "(key: string) -> any", |world, given| {
         Ok(world.progress.saved.get(given.text(0)?).cloned().unwrap_or_default())
     }),
@@ -138,6 +130,20 @@ fn play(world: &mut World, given: &Arguments) -> Outcome {
 fn scene_path(world: &World, given: &Arguments) -> Result<String, String> {
     let path = given.text(0)?;
     world.library.scene(path).map(|_| path.to_owned())
+}
+
+pub(crate) fn push_scene(world: &mut World, path: &str, is_blocking: bool) -> Outcome {
+    if world.depth >= MAX_DEPTH {
+        return Err(format!("the stack already holds {MAX_DEPTH} scenes: use scenes.replace"));
+    }
+    world.library.scene(path)?;
+    world.depth += 1;
+    change_stack(world, StackChange::Push { path: path.to_owned(), is_blocking })
+}
+
+pub(crate) fn pop_scene(world: &mut World) -> Outcome {
+    world.depth = world.depth.saturating_sub(1);
+    change_stack(world, StackChange::Pop)
 }
 
 pub(crate) fn change_stack(world: &mut World, change: StackChange) -> Outcome {

@@ -11,6 +11,9 @@ const RECORDS: &str = "\
 type Hit = { object: Object, point: vector, normal: vector, distance: number }
 type Filter = { ignore: Object?, layers: { string }?, triggers: boolean? }
 type ScreenOptions = { layer: Object?, y_down: boolean? }
+type ActionDetails = { source: Object?, target: Object?, amount: number? }
+type TurnStatus = { state: string, round: number, turn: number, side: string?, entity: Object?, winner: string? }
+type TurnEntry = { round: number, kind: string, depth: number, text: string }
 type SoundOptions = { volume: number?, pitch: number?, range: number?, bus: string?, position: vector? }
 ";
 

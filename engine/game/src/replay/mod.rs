@@ -45,12 +45,13 @@ impl Game {
         Ok(())
     }
 
-    /// Loads every script afresh if the file of one has changed, and says whether it did. The game goes on from
+    /// Loads every script and page afresh if a file of one has changed, and says whether it did. The game goes on from
     /// its present state, and so does a new recording.
     pub fn reload_scripts(&mut self) -> bool {
         let mut runners =
             self.runner.iter().chain(self.suspended.iter().filter_map(|(_, runner)| runner.as_ref()));
-        let is_stale = runners.any(Runner::is_stale) && !self.has_quit();
+        let is_stale = runners.any(Runner::is_stale) || self.has_stale_page();
+        let is_stale = is_stale && !self.has_quit();
         if is_stale {
             let events = self.take_events();
             self.restart_from(Origin::of(self));

@@ -35,6 +35,8 @@ pub(crate) struct LevelState {
     touches: Vec<(ObjectId, ObjectId, bool)>,
     animation: diorama_animation::Animation,
     wiring: crate::links::Wiring,
+    pages: std::collections::BTreeMap<ObjectId, diorama_pages::Trees>,
+    turns: Option<crate::turns::Table>,
     pub scripts: Option<Carried>,
 }
 
@@ -93,6 +95,8 @@ impl Level {
             touches: physics.touches().map(|it| (it.objects[0], it.objects[1], it.is_trigger)).collect(),
             animation: self.animation.clone(),
             wiring: self.wiring.clone(),
+            pages: self.pages.copy_trees(),
+            turns: self.turns.clone(),
             scripts: runner.map(Runner::carry),
         }
     }
@@ -102,6 +106,8 @@ impl Level {
             look: state.look,
             animation: state.animation.clone(),
             wiring: state.wiring.clone(),
+            pages: crate::pages::Pages::with_trees(&state.pages),
+            turns: state.turns.clone(),
             is_blocking: !state.lets_below_run,
             ..Level::new(&state.path, scene, assets)
         };

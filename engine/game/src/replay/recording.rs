@@ -182,8 +182,14 @@ impl Recording {
 
     /// [`Recording::open`], with the scenes, assets and actions of another game.
     pub fn open_in(&self, game: &Game) -> Result<Game, String> {
-        let Library { assets, bindings, prefabs, .. } = &*game.library;
-        let setup = Setup { bindings: bindings.clone(), prefabs: prefabs.clone(), ..Setup::default() };
+        let Library { assets, bindings, prefabs, compiled, pages, .. } = &*game.library;
+        let setup = Setup {
+            bindings: bindings.clone(),
+            prefabs: prefabs.clone(),
+            compiled: compiled.clone(),
+            pages: *pages,
+            ..Setup::default()
+        };
         self.open(game.library.scene(&self.scene)?.snapshot(), assets.clone(), setup)
     }
 

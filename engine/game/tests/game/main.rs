@@ -1,8 +1,11 @@
 mod flat;
+mod hud;
+mod links;
 mod replay;
 mod run;
 mod scripts;
 mod stack;
+mod turns;
 
 use std::{sync::Arc, time::Duration};
 

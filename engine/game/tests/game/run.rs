@@ -31,14 +31,19 @@ pub fn floor() -> Value {
 
 impl Run {
     pub fn new(objects: Value, files: &[(&str, &str)]) -> Run {
-        let folder = tempfile::tempdir().unwrap();
-        let authored = text::read_scene(&diorama_components::registry(), &scene_text(objects)).unwrap();
+        Run::bound(&scene_text(objects), files, json!({}))
+    }
+
+    /// With actions of its own, as `project.json` gives them.
+    pub fn bound(scene: &str, files: &[(&str, &str)], input: Value) -> Run {
+        let (folder, bindings) = (tempfile::tempdir().unwrap(), serde_json::from_value(input).unwrap());
+        let authored = text::read_scene(&diorama_components::registry(), scene).unwrap();
         let prefabs = files
             .iter()
             .map(|(path, _)| path.to_string())
             .filter(|it| it.ends_with(".prefab.json"))
             .collect();
-        let setup = Setup { scene_path: "main.scene.json".into(), prefabs, ..Setup::default() };
+        let setup = Setup { scene_path: "main.scene.json".into(), prefabs, bindings, ..Setup::default() };
         let game = Game::start(authored.snapshot(), Arc::new(Assets::new(folder.path())), setup);
         let run = Run { game, authored, folder };
         files.iter().for_each(|(path, text)| run.write(path, text));

@@ -68,6 +68,10 @@ pub(crate) fn environment_of(scene: &Scene) -> Option<&Environment> {
 }
 
 impl Atmosphere {
+    pub fn has_fog(&self) -> bool {
+        self.fog_density != 0.0
+    }
+
     pub fn as_probes_see_it(self) -> Self {
         Self { exposure: 1.0, ..self.without_fog() }
     }

@@ -7,7 +7,8 @@ use glam::{Affine3A, Mat4};
 use half::f16;
 use wgpu::{Buffer, BufferUsages, Device, Queue};
 
-use crate::buffer::{empty_buffer, filled_buffer};
+use super::sparse_writes::SparseWrites;
+use crate::buffer::empty_buffer;
 
 /// `Instance` in `mesh.wgsl`.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -36,6 +37,10 @@ const IGNORES_SHADOWS: u8 = 1 << 4;
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
 /// Runs this close together are uploaded as one, as a copy costs more than a few spare bytes.
 const LONGEST_BRIDGED_GAP: u32 = 4;
+/// More runs than this, each shorter than this, are written by a shader.
+const FEW: usize = 32;
+/// A larger upload waits for each part, so that it needs no second copy of the whole buffer.
+const MOST_AT_ONCE: usize = 1 << 17;
 
 impl Instance {
     pub fn new(world_from_model: &Affine3A, material: Option<&Material>) -> Self {
@@ -104,6 +109,7 @@ pub(super) struct Instances {
     dirty: Vec<u32>,
     buffer: Buffer,
     max_slots: u64,
+    sparse_writes: Option<SparseWrites>,
 }
 
 impl Instances {
@@ -115,6 +121,7 @@ impl Instances {
             dirty: Vec::new(),
             buffer: empty_buffer(device, INSTANCE_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
             max_slots: max_instances(device),
+            sparse_writes: None,
         }
     }
 
@@ -144,45 +151,63 @@ impl Instances {
         self.set(slot, self.values[slot as usize].posed(pose));
     }
 
-    /// Sends what has changed through one staging buffer. Returns the number of bytes.
+    /// Returns whether it differs from what the slot held.
+    pub fn set_world(&mut self, slot: u32, world: &Affine3A) -> bool {
+        let rows = rows(world);
+        let differs = std::mem::replace(&mut self.values[slot as usize].world_from_model_rows, rows) != rows;
+        if differs {
+            self.dirty.push(slot);
+        }
+        differs
+    }
+
+    /// Sends what has changed. Returns the number of bytes.
     pub fn upload(&mut self) -> usize {
-        let mut dirty = std::mem::take(&mut self.dirty);
-        if dirty.is_empty() {
+        if self.dirty.is_empty() {
             return 0;
         }
-        dirty.sort_unstable();
+        self.make_room();
+        self.dirty.sort_unstable();
+        self.dirty.dedup();
+        let Self { device, queue, values, dirty, buffer, sparse_writes, .. } = self;
         let runs = dirty.chunk_by(|a, b| b - a <= LONGEST_BRIDGED_GAP);
-        let runs: Vec<_> =
-            runs.map(|run| (run[0], &self.values[run[0] as usize..=run[run.len() - 1] as usize])).collect();
-        let staging = match runs[..] {
-            [(_, only)] => filled_buffer(&self.device, only, BufferUsages::COPY_SRC),
-            _ => {
-                let packed: Vec<_> = runs.iter().flat_map(|(_, values)| values.iter().copied()).collect();
-                filled_buffer(&self.device, &packed, BufferUsages::COPY_SRC)
+        let (has_few, mut sparse, mut sent) = (runs.clone().nth(FEW).is_none(), Vec::new(), 0);
+        for run in runs {
+            if run.len() < FEW && !has_few {
+                sparse.extend_from_slice(run);
+                continue;
             }
-        };
+            let (first, last) = (run[0] as usize, run[run.len() - 1] as usize);
+            for (index, part) in values[first..=last].chunks(MOST_AT_ONCE).enumerate() {
+                if index > 0 {
+                    queue.submit([]);
+                    device.poll(wgpu::PollType::wait_indefinitely()).ok();
+                }
+                let start = (first + index * MOST_AT_ONCE) as u64 * INSTANCE_BYTES;
+                queue.write_buffer(buffer, start, bytemuck::cast_slice(part));
+                sent += part.len();
+            }
+        }
+        for slots in sparse.chunks(MOST_AT_ONCE) {
+            sparse_writes
+                .get_or_insert_with(|| SparseWrites::new(device))
+                .write(device, queue, slots, values, buffer);
+        }
+        queue.submit([]);
+        dirty.clear();
+        dirty.shrink_to(MOST_AT_ONCE);
+        (sent + sparse.len()) * INSTANCE_BYTES as usize
+    }
 
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+    fn make_room(&mut self) {
         let slots = self.values.len() as u64;
         if slots * INSTANCE_BYTES > self.buffer.size() {
-            let size = (slots + slots / 4 + 64).min(self.max_slots) * INSTANCE_BYTES;
+            let size = (slots + slots / 16 + 256).min(self.max_slots) * INSTANCE_BYTES;
             let larger = empty_buffer(&self.device, size, self.buffer.usage());
+            let mut encoder = self.device.create_command_encoder(&Default::default());
             encoder.copy_buffer_to_buffer(&self.buffer, 0, &larger, 0, self.buffer.size());
+            self.queue.submit([encoder.finish()]);
             self.buffer = larger;
         }
-        let mut sent = 0;
-        for (first, values) in runs {
-            let size = size_of_val(values) as u64;
-            encoder.copy_buffer_to_buffer(
-                &staging,
-                sent,
-                &self.buffer,
-                u64::from(first) * INSTANCE_BYTES,
-                size,
-            );
-            sent += size;
-        }
-        self.queue.submit([encoder.finish()]);
-        sent as usize
     }
 }

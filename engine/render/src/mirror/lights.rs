@@ -122,6 +122,10 @@ impl GpuLight {
 pub(crate) struct Lights(FxHashMap<u32, (ObjectId, Lamp)>);
 
 impl Lights {
+    pub fn has(&self, slot: u32) -> bool {
+        self.0.contains_key(&slot)
+    }
+
     pub fn set(&mut self, slot: u32, light: Option<(ObjectId, &Light, Affine3A)>) {
         match light {
             Some((id, light, world)) => {
@@ -129,6 +133,11 @@ impl Lights {
             }
             None => self.0.remove(&slot),
         };
+    }
+
+    pub fn any(&self, is_wanted: impl Fn(&Lamp) -> bool) -> bool {
+        self.0.values().any(|(_, lamp)| is_wanted(lamp))
+            || self.0.is_empty() && is_wanted(&Lamp::new(DEFAULT_SUN, &Light::default()))
     }
 
     /// The lights for whose reach `touches` says yes. They are in order of id, as a sum of floats depends on it.

@@ -11,11 +11,12 @@ mod octree;
 mod picking;
 mod poses;
 mod regions;
+mod sparse_writes;
 
 use diorama_assets::Assets;
 use diorama_components::{Light, Material, Model, Shadows};
 use diorama_geometry::Aabb;
-use diorama_scene::{ChangeCursor, ChangeKind, Handle, ObjectId, Scene};
+use diorama_scene::{Change, ChangeCursor, ChangeKind, ComponentId, Handle, ObjectId, Scene};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
@@ -56,6 +57,8 @@ pub(crate) struct Mirror {
     over_limit: FxHashSet<u32>,
     cursor: ChangeCursor,
     revision: u64,
+    /// Changes whenever an [`Object`] or its model does, and not when one merely moves.
+    pub arrangement: u64,
     disturbed: Disturbed,
 }
 
@@ -92,6 +95,7 @@ impl Mirror {
             over_limit: FxHashSet::default(),
             cursor: ChangeCursor::default(),
             revision: 0,
+            arrangement: 0,
             disturbed: Disturbed::default(),
         }
     }
@@ -99,12 +103,7 @@ impl Mirror {
     pub fn sync(&mut self, scene: &Scene, assets: &Assets, stats: &mut Stats) {
         self.follow_shapes(scene, assets);
         stats.objects_synced = match scene.changes_since(self.cursor) {
-            Some(changes) => {
-                let shown = changes
-                    .iter()
-                    .filter(|change| !matches!(change.kind, ChangeKind::Labelled | ChangeKind::Moved));
-                self.refresh_all(scene, assets, shown.map(|change| change.handle.index()))
-            }
+            Some(changes) => changes.iter().map(|&change| self.follow(scene, assets, change)).sum(),
             None => {
                 let drawn = scene.iter::<Model>().filter(|&(handle, _)| scene.is_enabled(handle));
                 assets.preload(drawn.filter(|_| self.models.waits).map(|(_, model)| model.source.as_str()));
@@ -128,6 +127,7 @@ impl Mirror {
             stats.objects_synced += self.refresh_all(scene, assets, slots.iter().copied());
             slots.iter().for_each(|&slot| self.disturb(slot as u32));
             self.revision += 1;
+            self.arrangement += 1;
         }
         stats.instance_bytes_uploaded = self.instances.upload();
         stats.asset_bytes_uploaded = self.models.take_bytes_uploaded();
@@ -207,7 +207,36 @@ impl Mirror {
 
     /// Adds the slots that may be in view. Returns how many objects it looked at.
     pub fn cull(&self, frustum: &Frustum, slots: &mut Vec<u32>) -> usize {
-        self.octree.search(|bounds| frustum.touches(bounds), |slot, _| slots.push(slot))
+        self.octree.search_within(
+            |it| frustum.touches(it),
+            |it| frustum.contains(it),
+            |slot, _| slots.push(slot),
+        )
+    }
+
+    /// Returns how many objects it looked at.
+    fn follow(&mut self, scene: &Scene, assets: &Assets, Change { handle, kind }: Change) -> usize {
+        match kind {
+            ChangeKind::Labelled
+            | ChangeKind::Moved
+            | ChangeKind::ComponentChanged(ComponentId::TRANSFORM) => 0,
+            ChangeKind::Placed if self.shift(handle, &scene.world(handle)) => 1,
+            _ => self.refresh_all(scene, assets, std::iter::once(handle.index())),
+        }
+    }
+
+    /// Moves an object that is already drawn, if nothing else about it follows from its place.
+    fn shift(&mut self, handle: Handle, world: &Affine3A) -> bool {
+        let (slot, mirrored) = (handle.index() as u32, world.matrix3.determinant() < 0.0);
+        let Some(&Some(object)) = self.objects.get(handle.index()) else { return false };
+        let is_simple = object.handle == handle && object.mirrored == mirrored && !self.lights.has(slot);
+        if is_simple && self.instances.set_world(slot, world) {
+            self.disturb(slot);
+            self.index(handle, object.model, world);
+            self.disturb(slot);
+            self.revision += 1;
+        }
+        is_simple
     }
 
     fn refresh_all(&mut self, scene: &Scene, assets: &Assets, slots: impl Iterator<Item = usize>) -> usize {
@@ -258,6 +287,7 @@ impl Mirror {
         }
         self.objects[slot as usize] = new;
         self.revision += 1;
+        self.arrangement += 1;
     }
 
     /// Brings the object's instance and its place in the octree up to date, if it has a model to draw.

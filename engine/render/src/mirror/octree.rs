@@ -1,7 +1,7 @@
 //! A loose octree of boxes.
 //!
-//! A box belongs to a cell that holds its centre and is no smaller than it, so it never reaches more than
-//! half a cell past the cell's walls. Placing one needs no rebalancing, and a small move stays in its cell.
+//! A box goes into a cell that holds its centre and is no smaller than it, and stays there until it reaches more
+//! than half a cell past the cell's walls. So placing one needs no rebalancing, and a small move costs nothing.
 
 use std::sync::OnceLock;
 
@@ -84,7 +84,8 @@ impl Octree {
     pub fn set(&mut self, slot: u32, bounds: Aabb) {
         if let Some(place) = self.place(slot) {
             let cell = &mut self.cells[place.cell as usize];
-            if cell.holds(&bounds) && !cell.passes_down(&bounds) {
+            let Aabb { min, max } = cell.reach();
+            if bounds.min.cmpge(min).all() && bounds.max.cmple(max).all() && !cell.passes_down(&bounds) {
                 cell.items[place.item as usize].bounds = bounds;
                 return self.forget_contents(place.cell);
             }
@@ -112,17 +113,29 @@ impl Octree {
 
     /// Calls `found` for each box that `overlaps` accepts, which must also accept any box around such a one.
     /// Returns how many of the stored boxes it tested.
-    pub fn search(&self, overlaps: impl Fn(&Aabb) -> bool, mut found: impl FnMut(u32, &Aabb)) -> usize {
-        let (mut pending, mut tested) = (vec![&self.cells[ROOT as usize]], 0);
-        while let Some(cell) = pending.pop() {
+    pub fn search(&self, overlaps: impl Fn(&Aabb) -> bool, found: impl FnMut(u32, &Aabb)) -> usize {
+        self.search_within(overlaps, |_| false, found)
+    }
+
+    /// The same, where all that is inside a box which `covers` accepts is found without a test.
+    pub fn search_within(
+        &self,
+        overlaps: impl Fn(&Aabb) -> bool,
+        covers: impl Fn(&Aabb) -> bool,
+        mut found: impl FnMut(u32, &Aabb),
+    ) -> usize {
+        let (mut pending, mut tested) = (vec![(&self.cells[ROOT as usize], false)], 0);
+        while let Some((cell, is_covered)) = pending.pop() {
             tested += cell.items.len();
-            for item in cell.items.iter().filter(|item| overlaps(&item.bounds)) {
+            for item in cell.items.iter().filter(|item| is_covered || overlaps(&item.bounds)) {
                 found(item.slot, &item.bounds);
             }
             let children = cell.children.iter().filter(|&&child| child != NO_CHILD);
-            pending.extend(
-                children.map(|&child| &self.cells[child as usize]).filter(|child| overlaps(&child.reach())),
-            );
+            for child in children.map(|&child| &self.cells[child as usize]) {
+                if is_covered || overlaps(&child.reach()) {
+                    pending.push((child, is_covered || covers(&child.reach())));
+                }
+            }
         }
         tested
     }

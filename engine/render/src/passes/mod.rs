@@ -154,6 +154,12 @@ impl Passes {
             format: color.format(),
             samples: frame.target.samples(),
             has_cube_maps: frame.surroundings.has_cube_maps(),
+            lacks: [
+                ("NO_FOG", !frame.mirror.atmosphere.has_fog()),
+                ("NO_INTERIORS", frame.mirror.interiors.is_empty()),
+                ("NO_LAMPS", !frame.mirror.lights.any(|lamp| !lamp.light.is_directional())),
+                ("NO_SHADOWS", !frame.mirror.lights.any(|lamp| lamp.shadow.strength > 0.0)),
+            ],
         };
         let device: &Device = &shaders.device;
         Painter { device, shaders, blit, pass, canvas, frame, inputs, current: None, stats }

@@ -9,7 +9,7 @@ use wgpu::{
 use super::inputs::LINE_LAYOUT;
 use super::plumbing::blending;
 use crate::gpu_assets::{Features, VERTEX_LAYOUT};
-use crate::shader_manager::{Program, Recipe};
+use crate::shader_manager::{Program, Recipe, Switch};
 use crate::target::LIGHT_FORMAT;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -71,6 +71,8 @@ pub(super) struct Canvas<'a> {
     pub format: TextureFormat,
     pub samples: u32,
     pub has_cube_maps: bool,
+    /// What the whole scene lacks, so that shaders can leave it out and the view never changes a pipeline.
+    pub lacks: [Switch; 4],
 }
 
 impl Canvas<'_> {
@@ -128,7 +130,12 @@ impl Canvas<'_> {
                 ("BLENDED", look == Look::Blended),
                 ("TINTED", matches!(look, Look::Tinted | Look::DepthOnly)),
                 ("CUBE_MAPS", self.has_cube_maps && !features.unlit),
-            ]),
+            ])
+            .with(if features.unlit || matches!(look, Look::Tinted | Look::DepthOnly) {
+                &[]
+            } else {
+                &self.lacks
+            }),
             Pipeline::Mask { only_visible } => Recipe {
                 depth: Some((if only_visible { GreaterEqual } else { Always }, false)),
                 color: writing(if only_visible { ColorWrites::GREEN } else { ColorWrites::RED }),
@@ -139,7 +146,7 @@ impl Canvas<'_> {
                     .with(&[("TINTED", tinted)])
             }
             Pipeline::Sky => Recipe { color: writing(ColorWrites::ALL), ..self.backdrop("sky") }
-                .with(&[("CUBE_MAPS", self.has_cube_maps)]),
+                .with(&[("CUBE_MAPS", self.has_cube_maps), self.lacks[0]]),
             Pipeline::Grid { on_surfaces } => self.backdrop("grid").with(&[("ON_SURFACES", on_surfaces)]),
             Pipeline::Lines(part) => Recipe {
                 vertex: "lines",

@@ -43,6 +43,7 @@ const FILES: &[(&str, &str)] = files![
     "occlusion",
     "outline",
     "output",
+    "patches",
     "plain_surface",
     "posing",
     "quads",

@@ -30,6 +30,9 @@ struct Atmosphere {
 
 // How much of what lies at the end of a ray shows through the fog.
 fn clearness(origin: vec3f, direction: vec3f, span: f32) -> f32 {
+#ifdef NO_FOG
+    return 1.0;
+#else
     if atmosphere.fog_density == 0.0 {
         return 1.0;
     }
@@ -40,6 +43,7 @@ fn clearness(origin: vec3f, direction: vec3f, span: f32) -> f32 {
     let climb = max(rise * share_above / atmosphere.fog_scale, 1e-3);
     let thinned = exp(-max(low, 0.0) / atmosphere.fog_scale) * (1.0 - exp(-climb)) / climb;
     return exp(-atmosphere.fog_density * span * mix(1.0, thinned, share_above));
+#endif
 }
 
 fn clearness_at(position: vec3f) -> f32 {

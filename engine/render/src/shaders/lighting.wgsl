@@ -23,7 +23,11 @@ fn reflected_light(surface: Surface, mesh_normal: vec3f, receives_shadows: bool)
     let around = surroundings_at(surface.position, surface.normal, mesh_normal, mirrored, saturate(surface.roughness));
     var sum = (diffuse * (1.0 - reflectance) * around.ambient + reflectance * around.reflected) * surface.occlusion;
 
+#ifdef NO_LAMPS
+    let first_word = 0u;
+#else
     let first_word = cell_at(surface.position) * clusters.words_per_cell;
+#endif
     var words_read = 0u;
     var bits = 0u;
     loop {
@@ -37,16 +41,20 @@ fn reflected_light(surface: Surface, mesh_normal: vec3f, receives_shadows: bool)
         bits &= bits - 1u;
         var to_light = -light.direction;
         var strength = 1.0;
+#ifndef NO_LAMPS
         if light.range > 0.0 {
             let offset = light.position - surface.position;
             to_light = normalize_or(offset, to_light);
             strength = falloff(light, dot(offset, offset), to_light);
         }
+#endif
         let facing_light = dot(surface.normal, to_light);
         if facing_light * strength > 0.0 {
+#ifndef NO_SHADOWS
             if receives_shadows && light.map_count > 0u {
                 strength *= unshadowed(light, surface.position, mesh_normal, to_light);
             }
+#endif
             let halfway = normalize_or(to_light + to_eye, surface.normal);
             let grazing = 1.0 - saturate(dot(to_eye, halfway));
             let fresnel = mix(head_on, vec3f(1.0), grazing * grazing * grazing * grazing * grazing);

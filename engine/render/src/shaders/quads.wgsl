@@ -68,18 +68,18 @@ fn shade(corner: Corner) -> @location(0) vec4f {
     let across = dpdx(texel);
     let down = dpdy(texel);
     let footprint = vec2f(length(across), length(down));
-    var seen = read(texel, corner.source);
     // Where the image shows small, the mean of up to 16 places does what mipmaps would, with no bleeding.
-    if max(footprint.x, footprint.y) > 1.25 {
-        let taps = clamp(ceil(footprint - 0.25), vec2f(1.0), vec2f(4.0));
-        seen = vec4f(0.0);
-        for (var y = 0.5; y < taps.y; y += 1.0) {
-            for (var x = 0.5; x < taps.x; x += 1.0) {
-                seen += read(texel + across * (x / taps.x - 0.5) + down * (y / taps.y - 0.5), corner.source);
-            }
+    let taps = clamp(ceil(footprint - 0.25), vec2f(1.0), vec2f(4.0));
+    var seen = vec4f(0.0);
+    var tap = vec2f(0.5);
+    loop {
+        seen += read(texel + across * (tap.x / taps.x - 0.5) + down * (tap.y / taps.y - 0.5), corner.source);
+        continuing {
+            tap = select(vec2f(0.5, tap.y + 1.0), vec2f(tap.x + 1.0, tap.y), tap.x + 1.0 < taps.x);
+            break if !(tap.y < taps.y);
         }
-        seen /= taps.x * taps.y;
     }
+    seen /= taps.x * taps.y;
 #ifdef SMOOTH
     if (corner.flags & GLYPH) != 0u {
         seen = vec4f(saturate((seen.a - 0.5) / clamp(footprint.y, 0.05, 1.0) + 0.5));

@@ -80,6 +80,7 @@ fn surroundings_at(position: vec3f, normal: vec3f, mesh_normal: vec3f, mirrored:
         around = Surroundings(sky.ambient * atmosphere.sky_light, sky.reflected * atmosphere.sky_light);
     }
 #endif
+#ifndef NO_INTERIORS
     for (var index = 0u; index < atmosphere.interior_count; index++) {
         let interior = interiors[index];
         // Asking in front of the surface keeps the two faces of a thin wall apart.
@@ -93,5 +94,6 @@ fn surroundings_at(position: vec3f, normal: vec3f, mesh_normal: vec3f, mirrored:
 #endif
         around = Surroundings(mix(own.ambient, around.ambient, outside), mix(own.reflected, around.reflected, outside));
     }
+#endif
     return around;
 }

@@ -95,3 +95,30 @@ fn objects_past_the_adapters_buffer_size_are_counted_and_left_out() {
     renderer.render(&Target::new(&device, 8, 8, 1), &level.view, &Default::default());
     assert_eq!((renderer.stats().instances_drawn, renderer.stats().objects_over_limit), (16, 4));
 }
+
+#[test]
+fn scattered_moves_upload_only_themselves_and_draw_as_a_fresh_renderer_does() {
+    let (mut level, cubes) = field(60);
+    let (before, movers) = (level.picture(), cubes.iter().step_by(7).collect::<Vec<_>>());
+    for &cube in &movers {
+        level.move_to(*cube, level.scene.transform(*cube).position + Vec3::new(0.3, 0.7, 0.0));
+    }
+    let (moved, stats) = (level.picture(), level.renderer.stats());
+    assert_eq!(
+        (stats.objects_synced, stats.instance_bytes_uploaded),
+        (movers.len(), movers.len() * INSTANCE_BYTES)
+    );
+    level.renderer = level.renderer.sibling();
+    assert!(moved != before && moved == level.picture());
+}
+
+#[test]
+fn all_in_view_and_all_moving_take_the_draw_calls_of_a_few_and_no_new_list() {
+    let (mut level, cubes) = field(50);
+    level.view =
+        View { far: 500.0, ..View::look_at(Vec3::new(50.0, 200.0, 51.0), Vec3::new(50.0, 0.0, 50.0)) };
+    level.frame();
+    cubes.iter().for_each(|&cube| level.move_to(cube, level.scene.transform(cube).position + Vec3::Y * 0.1));
+    let stats = level.frame();
+    assert_eq!((stats.instances_drawn, stats.draw_calls, stats.frame_bytes_uploaded), (cubes.len(), 2, 0));
+}

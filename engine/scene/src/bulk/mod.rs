@@ -27,6 +27,8 @@ const MAX_NAME_LENGTH: usize = 64;
 pub struct Bulk(Option<Arc<BTreeMap<CompactString, Layer>>>);
 
 impl Bulk {
+    pub(crate) const EMPTY: Bulk = Bulk(None);
+
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }

@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AssetRef, Body, ComponentId, ComponentType, ObjectPath, OrderKey, Reference, Registry, json};
+use crate::{
+    AssetRef, Body, ComponentId, ComponentType, ObjectPath, OrderKey, Reference, Registry, Transform, json,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
@@ -123,7 +125,8 @@ impl Override {
             }
             (_, Some(_)) if !value.is_object() && !value.is_null() => "a JSON object of its fields, or null",
             (_, component) => {
-                if let Some(component) = component.filter(|_| value.is_object()) {
+                let is_checked = key == "Transform" && Transform::default().patched(&value).is_some();
+                if let Some(component) = component.filter(|_| value.is_object() && !is_checked) {
                     let mut fields = json::Object::new().into();
                     json::apply_patch(&mut fields, &value);
                     component.read(fields)?;
@@ -221,6 +224,12 @@ impl Body {
     }
 
     fn patch_component(&mut self, kind: &ComponentType, patch: &Value) -> Result<(), String> {
+        if let Some(transform) =
+            (kind.id == ComponentId::TRANSFORM).then(|| self.transform.patched(patch)).flatten()
+        {
+            self.transform = transform;
+            return Ok(());
+        }
         let mut fields = self.component_json(kind.id).unwrap_or_default();
         json::apply_patch(&mut fields, patch);
         let (component, unknown) = kind.read(fields)?;

@@ -1,15 +1,15 @@
-use std::any::Any;
+use std::{any::Any, sync::Arc};
 
 use super::Paged;
-use crate::{Component, Handle, registry::AnyComponent};
+use crate::{Component, ComponentId, ComponentValue, Handle, Registry, registry::AnyComponent};
 
 const ABSENT: u32 = u32::MAX;
 
-/// Every component of one type, packed, with an index from slot to row.
+/// Every component of one type, with an index from slot to row. Objects that are alike share their values.
 #[derive(Clone, Default)]
 pub(crate) struct TypedColumn<T> {
     row_of_slot: Paged<u32>,
-    rows: Paged<(Handle, T)>,
+    rows: Paged<(Handle, Arc<T>)>,
 }
 
 impl<T: Component> TypedColumn<T> {
@@ -19,18 +19,19 @@ impl<T: Component> TypedColumn<T> {
     }
 
     pub fn value(&self, handle: Handle) -> Option<&T> {
-        self.row(handle).map(|row| &self.rows[row].1)
+        self.row(handle).map(|row| &*self.rows[row].1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
-        self.rows.iter().map(|(handle, value)| (*handle, value))
+        self.rows.iter().map(|(handle, value)| (*handle, &**value))
     }
 }
 
 /// A [`TypedColumn`] whose type is known only to the registry.
 pub(crate) trait Column: Any + Send + Sync {
     fn get(&self, handle: Handle) -> Option<&dyn AnyComponent>;
-    fn set(&mut self, handle: Handle, value: Box<dyn AnyComponent>);
+    fn shared(&self, handle: Handle) -> Option<Arc<dyn AnyComponent>>;
+    fn set(&mut self, handle: Handle, value: Arc<dyn AnyComponent>);
     /// Whether there was one to remove.
     fn remove(&mut self, handle: Handle) -> bool;
     fn owners(&self) -> Box<dyn Iterator<Item = Handle> + '_>;
@@ -42,8 +43,13 @@ impl<T: Component> Column for TypedColumn<T> {
         self.value(handle).map(|value| value as &dyn AnyComponent)
     }
 
-    fn set(&mut self, handle: Handle, value: Box<dyn AnyComponent>) {
-        let value = *(value as Box<dyn Any>).downcast::<T>().expect("a component id names one type");
+    fn shared(&self, handle: Handle) -> Option<Arc<dyn AnyComponent>> {
+        Some(self.rows[self.row(handle)?].1.clone())
+    }
+
+    fn set(&mut self, handle: Handle, value: Arc<dyn AnyComponent>) {
+        let value =
+            (value as Arc<dyn Any + Send + Sync>).downcast::<T>().expect("a component id names one type");
         if let Some(row) = self.row(handle) {
             self.rows[row].1 = value;
             return;
@@ -71,5 +77,44 @@ impl<T: Component> Column for TypedColumn<T> {
 
     fn share(&self) -> Box<dyn Column> {
         Box::new(self.clone())
+    }
+}
+
+/// A column for each type that the scene has held, by id. Most of a registry's types have none.
+#[derive(Default)]
+pub(crate) struct Columns(Vec<Option<Box<dyn Column>>>);
+
+impl Clone for Columns {
+    fn clone(&self) -> Self {
+        Columns(self.0.iter().map(|column| Some(column.as_ref()?.share())).collect())
+    }
+}
+
+impl Columns {
+    pub fn get(&self, id: ComponentId) -> Option<&dyn Column> {
+        self.0.get(usize::from(id.0))?.as_deref()
+    }
+
+    /// The object's components, by id.
+    pub fn of(&self, handle: Handle) -> impl Iterator<Item = ComponentValue> {
+        let columns = (0..).map(ComponentId).zip(&self.0);
+        columns.filter_map(move |(id, column)| {
+            Some(ComponentValue { id, value: column.as_ref()?.shared(handle)? })
+        })
+    }
+
+    pub fn set(&mut self, registry: &Registry, handle: Handle, ComponentValue { id, value }: ComponentValue) {
+        let index = usize::from(id.0);
+        self.0.resize_with(self.0.len().max(index + 1), || None);
+        self.0[index].get_or_insert_with(registry.get(id).new_column).set(handle, value);
+    }
+
+    /// Whether there was one to remove.
+    pub fn remove(&mut self, handle: Handle, id: ComponentId) -> bool {
+        self.0.get_mut(usize::from(id.0)).and_then(Option::as_mut).is_some_and(|column| column.remove(handle))
+    }
+
+    pub fn remove_all(&mut self, handle: Handle) {
+        self.0.iter_mut().flatten().for_each(|column| _ = column.remove(handle));
     }
 }

@@ -5,7 +5,7 @@ mod id_index;
 mod paged;
 mod siblings;
 
-pub(crate) use column::{Column, TypedColumn};
+pub(crate) use column::{Column, Columns, TypedColumn};
 pub(crate) use id_index::IdIndex;
 pub(crate) use paged::Paged;
 pub(crate) use siblings::Siblings;

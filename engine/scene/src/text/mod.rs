@@ -1,15 +1,16 @@
 //! The text format of scenes and prefabs. `docs/formats.md` specifies it.
 
+mod lines;
 mod outline;
 mod read;
 mod write;
 
 pub use outline::Outline;
 pub(crate) use outline::check_setting;
-pub(crate) use read::read_objects;
+pub(crate) use read::insert_objects;
 pub use read::{read_object, read_scene};
 pub(crate) use write::{body_text, objects_text};
-pub use write::{object_text, write_flattened, write_outline, write_scene, write_whole};
+pub use write::{object_text, write_flattened, write_outline, write_scene, write_scene_to, write_whole};
 
 pub const FORMAT: &str = "diorama-scene";
 pub const VERSION: u64 = 1;

@@ -106,7 +106,13 @@ struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// A JSON object's keys, each with the text of its value.
 #[derive(Default)]
-pub(super) struct Members<'a>(SmallVec<[(Key<'a>, &'a RawValue); 8]>);
+pub(super) struct Members<'a>(SmallVec<[(Key<'a>, &'a str); 8]>);
+
+impl<'a> Extend<(&'a str, &'a str)> for Members<'a> {
+    fn extend<T: IntoIterator<Item = (&'a str, &'a str)>>(&mut self, members: T) {
+        members.into_iter().for_each(|(key, value)| self.0.push((Key(key.into()), value)));
+    }
+}
 
 impl<'a> Members<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Fault> {
@@ -114,7 +120,7 @@ impl<'a> Members<'a> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &'a str)> {
-        self.0.iter().map(|(key, value)| (&*key.0, value.get()))
+        self.0.iter().map(|(key, value)| (&*key.0, *value))
     }
 
     pub fn get(&self, wanted: &str) -> Option<&'a str> {
@@ -161,7 +167,7 @@ impl<'de> Visitor<'de> for MemberVisitor {
         let mut file = File { header: Members::default(), objects: None };
         while let Some(key) = map.next_key::<Key<'de>>()? {
             if !self.split_objects || key.0 != "objects" {
-                file.header.0.push((key, map.next_value()?));
+                file.header.0.push((key, map.next_value::<&RawValue>()?.get()));
             } else if file.objects.replace(map.next_value()?).is_some() {
                 return Err(serde::de::Error::duplicate_field("objects"));
             }

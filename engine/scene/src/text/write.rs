@@ -1,66 +1,85 @@
+use std::{
+    io::{self, Write},
+    ops::Range,
+    sync::Arc,
+};
+
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{COMPONENT_DEPTH, FORMAT, OBJECT_DEPTH, VERSION};
 use crate::{
-    Body, ComponentId, ComponentType, Handle, ObjectId, Record, Registry, Scene, bulk::Bulk, json,
+    Body, ComponentId, ComponentType, ComponentValue, Handle, ObjectId, Record, Registry, Scene, json,
     registry::AnyComponent,
 };
 
 /// Objects are written on all cores in runs of this many.
 const RUN: usize = 2048;
 
+/// A run of objects as text.
+#[derive(Default)]
+struct Run {
+    text: Vec<u8>,
+    /// Where each component was written, by its address. Holding it keeps that address from being used again.
+    written: FxHashMap<usize, (ComponentValue, Range<usize>)>,
+}
+
 /// The scene's file: its own objects, without their bulk data and the contents of its prefab instances.
 pub fn write_scene(scene: &Scene) -> String {
-    write_own(scene, false)
+    in_memory(|out| write_own(scene, false, out))
+}
+
+/// [`write_scene`] in large pieces, so that the text is never all in memory.
+pub fn write_scene_to(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
+    write_own(scene, false, out)
 }
 
 /// [`write_scene`] with the bulk data inside, for a text that has no folder beside it.
 pub fn write_whole(scene: &Scene) -> String {
-    write_own(scene, true)
+    in_memory(|out| write_own(scene, true, out))
 }
 
-fn write_own(scene: &Scene, with_bulk: bool) -> String {
+fn write_own(scene: &Scene, with_bulk: bool, out: &mut dyn Write) -> io::Result<()> {
     let handles = by_id(scene, scene.handles().filter(|&handle| scene.origin(handle).is_none()));
-    write_file(scene.settings(), &handles, |out, &(_, handle)| {
-        let mut record = scene.record(handle);
-        if !with_bulk {
-            record.body.bulk = Bulk::default();
-        }
-        write_entry(out, scene.registry(), &record)
+    write_file(out, scene.settings(), &handles, |run, &(_, handle)| {
+        write_entry(run, scene.registry(), &scene.record(handle), with_bulk)
     })
 }
 
 /// A file that needs no prefabs: every object is written as it is now, under the same id.
 pub fn write_flattened(scene: &Scene) -> String {
-    write_file(scene.settings(), &by_id(scene, scene.handles()), |out, &(_, handle)| {
+    let write = |run: &mut Run, &(_, handle): &(ObjectId, Handle)| {
         let mut record = scene.record(handle);
         record.parent = scene.parent(handle).map(|parent| scene.id(parent).into());
         record.body.link = None;
-        write_entry(out, scene.registry(), &record);
-    })
+        write_entry(run, scene.registry(), &record, true);
+    };
+    in_memory(|out| write_file(out, scene.settings(), &by_id(scene, scene.handles()), write))
 }
 
 /// A file from objects that are already text, sorted by id.
 pub fn write_outline(settings: &json::Object, objects: &[(ObjectId, impl AsRef<str> + Sync)]) -> String {
-    write_file(settings, objects, |out, (id, text)| {
-        write_id(out, *id);
-        out.extend_from_slice(text.as_ref().as_bytes());
+    in_memory(|out| {
+        write_file(out, settings, objects, |run, (id, text)| {
+            write_id(&mut run.text, *id);
+            run.text.extend_from_slice(text.as_ref().as_bytes());
+        })
     })
 }
 
 /// One object as a file holds it, from its opening brace to its closing one.
 pub fn object_text(registry: &Registry, record: &Record) -> String {
-    let mut out = Vec::new();
-    write_object(&mut out, registry, &record.body, Some(record), true);
-    into_text(out)
+    let mut run = Run::default();
+    write_object(&mut run, registry, &record.body, Some(record), true);
+    into_text(run.text)
 }
 
 pub(crate) fn body_text(registry: &Registry, body: &Body, with_bulk: bool) -> String {
-    let mut out = Vec::new();
-    write_object(&mut out, registry, body, None, with_bulk);
-    into_text(out)
+    let mut run = Run::default();
+    write_object(&mut run, registry, body, None, with_bulk);
+    into_text(run.text)
 }
 
 /// A map of objects by id, in the order given.
@@ -69,9 +88,13 @@ pub(crate) fn objects_text<T: Sync>(
     items: &[T],
     record: impl Fn(&T) -> Record + Sync,
 ) -> String {
-    let mut out = Vec::new();
-    write_map(&mut out, items, |out, item| write_entry(out, registry, &record(item)));
-    into_text(out)
+    in_memory(|out| write_map(out, items, |run, item| write_entry(run, registry, &record(item), true)))
+}
+
+fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("writing to memory succeeds");
+    into_text(bytes)
 }
 
 fn into_text(bytes: Vec<u8>) -> String {
@@ -86,43 +109,47 @@ fn by_id(scene: &Scene, handles: impl Iterator<Item = Handle>) -> Vec<(ObjectId,
 }
 
 fn write_file<T: Sync>(
+    out: &mut dyn Write,
     settings: &json::Object,
     items: &[T],
-    write: impl Fn(&mut Vec<u8>, &T) + Sync,
-) -> String {
-    let mut out = Vec::new();
-    let mut file = Block::open(&mut out, 0);
+    write: impl Fn(&mut Run, &T) + Sync,
+) -> io::Result<()> {
+    let mut header = Vec::new();
+    let mut file = Block::open(&mut header, 0);
     file.member("format", FORMAT);
     file.member("version", &VERSION);
     settings.iter().for_each(|(key, value)| file.member(key, value));
-    write_map(file.key("objects"), items, write);
-    file.close();
-    out.push(b'\n');
-    into_text(out)
+    out.write_all(file.key("objects"))?;
+    write_map(out, items, write)?;
+    out.write_all(b"\n}\n")
 }
 
-fn write_map<T: Sync>(out: &mut Vec<u8>, items: &[T], write: impl Fn(&mut Vec<u8>, &T) + Sync) {
-    let write_run = |run: &[T]| {
-        let mut text = Vec::with_capacity(run.len() * 256);
-        for item in run {
-            text.extend_from_slice(b"\n    ");
-            write(&mut text, item);
-            text.push(b',');
+fn write_map<T: Sync>(
+    out: &mut dyn Write,
+    items: &[T],
+    write: impl Fn(&mut Run, &T) + Sync,
+) -> io::Result<()> {
+    let text_of = |items: &[T]| {
+        let mut run = Run { text: Vec::with_capacity(items.len() * 384), ..Run::default() };
+        for item in items {
+            run.text.extend_from_slice(b",\n    ");
+            write(&mut run, item);
         }
-        text
+        run.text
     };
-    let runs = if items.len() > RUN {
-        items.par_chunks(RUN).map(write_run).collect()
-    } else {
-        vec![write_run(items)]
-    };
-    out.reserve(runs.iter().map(Vec::len).sum::<usize>() + 16);
-    out.push(b'{');
-    runs.iter().for_each(|run| out.extend_from_slice(run));
-    if out.pop_if(|last| *last == b',').is_some() {
-        out.extend_from_slice(b"\n  ");
+    let batch_size = if items.len() > RUN { RUN * 4 * rayon::current_num_threads() } else { RUN };
+    for (index, batch) in items.chunks(batch_size).enumerate() {
+        let mut runs = if batch.len() > RUN {
+            batch.par_chunks(RUN).map(text_of).collect()
+        } else {
+            vec![text_of(batch)]
+        };
+        if index == 0 {
+            runs[0][0] = b'{';
+        }
+        runs.iter().try_for_each(|run| out.write_all(run))?;
     }
-    out.push(b'}');
+    out.write_all(if items.is_empty() { b"{}" } else { b"\n  }" })
 }
 
 fn write_id(out: &mut Vec<u8>, id: ObjectId) {
@@ -131,13 +158,13 @@ fn write_id(out: &mut Vec<u8>, id: ObjectId) {
     out.extend_from_slice(b"\": ");
 }
 
-fn write_entry(out: &mut Vec<u8>, registry: &Registry, record: &Record) {
-    write_id(out, record.id);
-    write_object(out, registry, &record.body, Some(record), true);
+fn write_entry(run: &mut Run, registry: &Registry, record: &Record, with_bulk: bool) {
+    write_id(&mut run.text, record.id);
+    write_object(run, registry, &record.body, Some(record), with_bulk);
 }
 
 fn write_object(
-    out: &mut Vec<u8>,
+    Run { text: out, written }: &mut Run,
     registry: &Registry,
     body: &Body,
     place: Option<&Record>,
@@ -175,7 +202,14 @@ fn write_object(
     }
     for component in &body.components {
         let kind = registry.get(component.id);
-        write_component(&mut object, kind, &*component.value, unknown(kind.info.name));
+        let (unknown, address) = (unknown(kind.info.name), Arc::as_ptr(&component.value).addr());
+        if let Some((_, text)) = written.get(&address).filter(|_| unknown.is_none()) {
+            object.out.extend_from_within(text.clone());
+            continue;
+        }
+        let start = object.out.len();
+        write_component(&mut object, kind, &*component.value, unknown);
+        written.extend(unknown.is_none().then(|| (address, (component.clone(), start..object.out.len()))));
     }
     for (key, value) in body.unknown.iter().flat_map(|unknown| unknown.iter()) {
         if registry.named(key).is_none() {

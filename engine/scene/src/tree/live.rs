@@ -9,20 +9,13 @@ impl Scene {
         if let Some(transform) = component.downcast::<Transform>() {
             return self.set_transform(handle, *transform);
         }
-        let column = &mut self.columns[usize::from(component.id.0)];
-        let kind = match column.get(handle) {
-            Some(old) if old.equals(&*component.value) => return Ok(()),
-            Some(_) => ChangeKind::ComponentChanged(component.id),
-            None => ChangeKind::ComponentAdded(component.id),
-        };
-        column.set(handle, component.value);
-        self.note(handle, kind);
+        self.put_component(handle, component);
         Ok(())
     }
 
     /// The transform stays.
     pub fn remove_component(&mut self, handle: Handle, id: ComponentId) {
-        if id != ComponentId::TRANSFORM && self.columns[usize::from(id.0)].remove(handle) {
+        if self.columns.remove(handle, id) {
             self.note(handle, ChangeKind::ComponentRemoved(id));
         }
     }
@@ -34,7 +27,7 @@ impl Scene {
 
     /// Adds objects in any order, all or none, and returns those whose parents are not among them.
     pub fn spawn(&mut self, records: Vec<Record>) -> Result<Vec<Handle>, SceneError> {
-        let roots = self.insert_records(records.into_iter())?;
+        let roots = self.insert_records(records.into_iter().map(Ok))?;
         let Some(id) = self.overflow.take() else { return Ok(roots) };
         roots.iter().for_each(|&root| self.remove_subtree(root));
         Err(SceneError::OutOfRange(id))

@@ -2,25 +2,26 @@
 
 mod check;
 mod live;
+mod node;
 mod write;
 
 use std::{any::Any, cmp::Ordering, sync::Arc};
 
-use compact_str::CompactString;
 use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use self::node::Node;
 use crate::{
-    Body, Change, ChangeCursor, Component, ComponentId, ComponentValue, Handle, Link, ObjectId, ObjectPath,
-    OrderKey, Origin, Record, Registry, Transform,
+    Body, Change, ChangeCursor, Component, ComponentId, Handle, Link, ObjectId, ObjectPath, OrderKey, Origin,
+    Record, Registry, Transform,
     bulk::Bulk,
     change::ChangeList,
     id::IdSource,
     json,
     prefab::Prefabs,
     registry::AnyComponent,
-    storage::{Column, IdIndex, Paged, Siblings, TypedColumn},
+    storage::{Columns, IdIndex, Paged, Siblings, TypedColumn},
 };
 
 /// The most objects in one scene, the contents of prefab instances included.
@@ -35,7 +36,7 @@ pub struct Scene {
     nodes: Paged<Node>,
     locals: Paged<Transform>,
     worlds: Paged<Affine3A>,
-    columns: Vec<Box<dyn Column>>,
+    columns: Columns,
     free: Paged<Handle>,
     index: IdIndex,
     roots: Siblings,
@@ -47,30 +48,10 @@ pub struct Scene {
     pub(crate) overflow: Option<ObjectId>,
 }
 
-#[derive(Clone)]
-struct Node {
-    /// `None` while the slot is free.
-    handle: Option<Handle>,
-    id: ObjectId,
-    parent: Option<Handle>,
-    order: OrderKey,
-    children: Siblings,
-    name: CompactString,
-    tag: CompactString,
-    active: bool,
-    enabled: bool,
-    origin: Option<Origin>,
-    /// The parent as the file gives it, when that is inside a prefab instance and so may come and go.
-    anchor: Option<Arc<ObjectPath>>,
-    unknown: Option<Arc<json::Object>>,
-    link: Option<Arc<Link>>,
-    bulk: Bulk,
-}
-
 impl Scene {
     pub fn new(registry: Arc<Registry>) -> Scene {
         Scene {
-            columns: registry.types().iter().map(|kind| (kind.new_column)()).collect(),
+            columns: Columns::default(),
             registry,
             nodes: Paged::default(),
             locals: Paged::default(),
@@ -93,7 +74,7 @@ impl Scene {
             nodes: self.nodes.clone(),
             locals: self.locals.clone(),
             worlds: self.worlds.clone(),
-            columns: self.columns.iter().map(|column| column.share()).collect(),
+            columns: self.columns.clone(),
             free: self.free.clone(),
             index: self.index.clone(),
             roots: self.roots.clone(),
@@ -170,7 +151,7 @@ impl Scene {
     }
 
     pub fn tag(&self, handle: Handle) -> &str {
-        &self.node(handle).tag
+        &self.node(handle).extras().tag
     }
 
     /// The object's own flag.
@@ -207,7 +188,7 @@ impl Scene {
 
     /// The prefab that the object is an instance of, with its overrides.
     pub fn link(&self, handle: Handle) -> Option<&Arc<Link>> {
-        self.node(handle).link.as_ref()
+        self.node(handle).extras().link.as_ref()
     }
 
     /// Set if the object is part of a prefab instance rather than written in this scene.
@@ -218,16 +199,16 @@ impl Scene {
     /// The parent as the file gives it. It differs from [`Scene::parent`] while a prefab lacks that object.
     pub fn written_parent(&self, handle: Handle) -> Option<ObjectPath> {
         let node = self.node(handle);
-        node.anchor.as_deref().cloned().or_else(|| Some(self.path(node.parent?)))
+        node.extras().anchor.as_deref().cloned().or_else(|| Some(self.path(node.parent?)))
     }
 
     /// See [`Body::unknown`].
     pub fn unknown(&self, handle: Handle) -> Option<&json::Object> {
-        self.node(handle).unknown.as_deref()
+        self.node(handle).extras().unknown.as_deref()
     }
 
     pub fn bulk(&self, handle: Handle) -> &Bulk {
-        &self.node(handle).bulk
+        &self.node(handle).extras().bulk
     }
 
     fn siblings(&self, parent: Option<Handle>) -> &Siblings {
@@ -322,7 +303,7 @@ impl Scene {
     }
 
     fn column<T: Component>(&self) -> Option<&TypedColumn<T>> {
-        self.columns.iter().find_map(|column| (&**column as &dyn Any).downcast_ref())
+        (self.columns.get(self.registry.id_of::<T>()?)? as &dyn Any).downcast_ref()
     }
 
     /// The object's component of that type; `None` for a stale handle. See also [`Scene::transform`].
@@ -343,7 +324,7 @@ impl Scene {
         if id == ComponentId::TRANSFORM {
             Box::new(self.handles())
         } else {
-            self.columns[usize::from(id.0)].owners()
+            self.columns.get(id).map_or_else(|| Box::new(std::iter::empty()) as _, |column| column.owners())
         }
     }
 
@@ -351,7 +332,7 @@ impl Scene {
         if id == ComponentId::TRANSFORM {
             return Some(self.transform(handle));
         }
-        self.columns[usize::from(id.0)].get(handle)
+        self.columns.get(id)?.get(handle)
     }
 
     pub fn has(&self, handle: Handle, id: ComponentId) -> bool {
@@ -370,19 +351,16 @@ impl Scene {
 
     /// A copy of the object as it is now, with all that it gets from a prefab.
     pub fn body(&self, handle: Handle) -> Body {
-        let node = self.node(handle);
-        let copy = |(index, column): (usize, &dyn Column)| {
-            Some(ComponentValue { id: ComponentId(index as u16), value: column.get(handle)?.boxed() })
-        };
+        let (node, extras) = (self.node(handle), self.node(handle).extras());
         Body {
             name: node.name.clone(),
-            tag: node.tag.clone(),
+            tag: extras.tag.clone(),
             active: node.active,
             transform: *self.transform(handle),
-            components: self.columns.iter().map(|column| &**column).enumerate().filter_map(copy).collect(),
-            unknown: node.unknown.clone(),
-            link: node.link.clone(),
-            bulk: node.bulk.clone(),
+            components: self.columns.of(handle).collect(),
+            unknown: extras.unknown.clone(),
+            link: extras.link.clone(),
+            bulk: extras.bulk.clone(),
         }
     }
 

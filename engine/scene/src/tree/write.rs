@@ -3,14 +3,12 @@
 use std::{num::NonZeroU32, sync::Arc};
 
 use glam::{Affine3A, Mat3A, Vec3A};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MAX_OBJECTS, Node, Scene};
+use super::{MAX_OBJECTS, Node, Scene, node::Extras};
 use crate::{
-    Body, Change, ChangeKind, ComponentId, Handle, ObjectId, ObjectPath, OrderKey, Origin, Record,
-    SceneError, Transform,
-    bulk::{Bulk, Layer},
-    change::ChangeList,
-    storage::Siblings,
+    Body, Change, ChangeKind, ComponentId, ComponentValue, Handle, ObjectId, ObjectPath, OrderKey, Origin,
+    Record, SceneError, Transform, bulk::Layer, change::ChangeList, storage::Siblings,
 };
 
 /// Far past any level, and small enough that products of two entries stay finite.
@@ -56,69 +54,72 @@ impl Scene {
     /// Adds objects in any order, all or none, and returns those whose parents are not among them.
     pub(crate) fn insert_records(
         &mut self,
-        records: impl Iterator<Item = Record>,
+        records: impl Iterator<Item = Result<Record, SceneError>>,
     ) -> Result<Vec<Handle>, SceneError> {
-        let mut added = Vec::with_capacity(records.size_hint().0);
-        let roots = self.try_insert(records, &mut added);
-        if roots.is_err() {
-            added.iter().for_each(|(handle, _)| self.release(*handle));
+        let (mut added, old_slots) = (Vec::new(), self.slot_count());
+        if let Err(error) = self.allocate_all(records, &mut added) {
+            added.iter().rev().for_each(|&handle| self.release(handle));
+            return Err(error);
         }
-        roots
+        let reused: FxHashSet<Handle> = added.iter().copied().filter(|it| it.index() < old_slots).collect();
+        let is_old = |handle: Handle| handle.index() < old_slots && !reused.contains(&handle);
+        let roots: Vec<Handle> =
+            added.iter().copied().filter(|&it| self.parent(it).is_none_or(is_old)).collect();
+
+        added.iter().for_each(|&handle| self.attach(handle));
+        added.iter().for_each(|&handle| self.note(handle, ChangeKind::Created));
+        roots.iter().for_each(|&root| self.propagate(root, true));
+        for handle in added {
+            if self.link(handle).is_some() {
+                self.expand(handle);
+            }
+        }
+        Ok(roots)
     }
 
-    fn try_insert(
+    /// Gives each a slot and a parent, but no place among its siblings.
+    fn allocate_all(
         &mut self,
-        records: impl Iterator<Item = Record>,
-        added: &mut Vec<(Handle, Option<ObjectPath>)>,
-    ) -> Result<Vec<Handle>, SceneError> {
-        for Record { id, parent, order, body } in records {
+        records: impl Iterator<Item = Result<Record, SceneError>>,
+        added: &mut Vec<Handle>,
+    ) -> Result<(), SceneError> {
+        let mut orphans = Vec::new();
+        for record in records {
+            let Record { id, parent, order, body } = record?;
             if self.find(id).is_some() {
                 return Err(SceneError::DuplicateId(id));
             }
             if self.len() >= MAX_OBJECTS {
                 return Err(SceneError::TooManyObjects);
             }
-            added.push((self.allocate(id, order, body, None), parent));
-        }
-        for (handle, path) in added.iter() {
-            let Some(path) = path else { continue };
-            let missing = || SceneError::MissingParent { object: self.id(*handle), parent: path.clone() };
-            let parent = self.resolve_parent(path).ok_or_else(missing)?;
-            self.nodes[handle.index()].parent = Some(parent);
-            self.set_anchor(*handle, Some(path));
-        }
-        let roots = self.roots_among(added.iter().map(|(handle, _)| *handle))?;
-
-        added.iter().for_each(|(handle, _)| self.attach(*handle));
-        roots.iter().for_each(|&root| self.propagate(root, true));
-        for (handle, _) in added.iter() {
-            self.note(*handle, ChangeKind::Created);
-            if self.link(*handle).is_some() {
-                self.expand(*handle);
+            let known = parent.as_ref().and_then(|path| self.find(path.id()));
+            let handle = self.allocate(id, order, body, None);
+            added.push(handle);
+            match known {
+                Some(known) => self.set_parent(handle, known, parent.as_ref()),
+                None => orphans.extend(parent.map(|path| (handle, path))),
             }
         }
-        Ok(roots)
+        for (handle, path) in &orphans {
+            let missing = || SceneError::MissingParent { object: self.id(*handle), parent: path.clone() };
+            self.set_parent(*handle, self.resolve_parent(path).ok_or_else(missing)?, Some(path));
+        }
+        // Only an object that came before its parent can close a cycle.
+        let mut reached_from = FxHashMap::default();
+        for (start, _) in orphans {
+            let met_again = std::iter::once(start).chain(self.ancestors(start)).find_map(|object| {
+                reached_from.insert(object, start).map(|earlier| (object, earlier == start))
+            });
+            if let Some((object, true)) = met_again {
+                return Err(SceneError::Cycle(self.id(object)));
+            }
+        }
+        Ok(())
     }
 
-    /// The new objects whose parents are not new. Fails if following parents from one never reaches such a root.
-    fn roots_among(&self, added: impl Iterator<Item = Handle> + Clone) -> Result<Vec<Handle>, SceneError> {
-        let mut reached_from: rustc_hash::FxHashMap<Handle, Option<Handle>> =
-            added.clone().map(|handle| (handle, None)).collect();
-        let mut roots = Vec::new();
-        for start in added {
-            let mut current = start;
-            while reached_from[&current].is_none() {
-                reached_from.insert(current, Some(start));
-                match self.parent(current).and_then(|parent| Some((parent, *reached_from.get(&parent)?))) {
-                    Some((parent, Some(walk))) if walk == start => {
-                        return Err(SceneError::Cycle(self.id(parent)));
-                    }
-                    Some((parent, _)) => current = parent,
-                    None => roots.push(current),
-                }
-            }
-        }
-        Ok(roots)
+    fn set_parent(&mut self, handle: Handle, parent: Handle, given: Option<&ObjectPath>) {
+        self.nodes[handle.index()].parent = Some(parent);
+        self.set_anchor(handle, given);
     }
 
     /// Fills a slot with an object that is in no list of children yet.
@@ -145,14 +146,10 @@ impl Scene {
             order,
             children: Siblings::default(),
             name,
-            tag,
             active,
             enabled: active,
             origin,
-            anchor: None,
-            unknown,
-            link,
-            bulk,
+            extras: Extras { tag, anchor: None, unknown, link, bulk }.if_any(),
         };
         if reused.is_some() {
             self.nodes[handle.index()] = node;
@@ -163,7 +160,7 @@ impl Scene {
             self.worlds.push(Affine3A::IDENTITY);
         }
         for component in components {
-            self.columns[usize::from(component.id.0)].set(handle, component.value);
+            self.columns.set(&self.registry, handle, component);
         }
         self.index.insert(id, handle);
         handle
@@ -174,13 +171,9 @@ impl Scene {
         let node = &mut self.nodes[handle.index()];
         node.handle = None;
         node.children = Siblings::default();
-        node.unknown = None;
-        node.bulk = Bulk::default();
-        self.prefabs.relink(handle, node.link.take().as_deref(), None);
+        self.prefabs.relink(handle, node.extras.take().and_then(|it| it.link).as_deref(), None);
         self.index.remove(node.id);
-        for column in &mut self.columns {
-            column.remove(handle);
-        }
+        self.columns.remove_all(handle);
         self.free.push(handle);
     }
 
@@ -242,17 +235,20 @@ impl Scene {
             Some(path) if !path.is_chain() => self.parent(handle).map(|parent| self.path(parent)),
             given => given.cloned(),
         };
-        self.nodes[handle.index()].anchor = chain.filter(ObjectPath::is_chain).map(Arc::new);
+        let anchor = chain.filter(ObjectPath::is_chain).map(Arc::new);
+        if anchor != self.node(handle).extras().anchor {
+            self.nodes[handle.index()].extras_mut().anchor = anchor;
+        }
     }
 
     pub(crate) fn forget_prefab_of(&mut self, handle: Handle) {
         let node = &mut self.nodes[handle.index()];
         node.origin = None;
-        self.prefabs.relink(handle, node.link.take().as_deref(), None);
+        self.prefabs.relink(handle, node.extras.as_mut().and_then(|it| it.link.take()).as_deref(), None);
     }
 
     pub(crate) fn change_bulk(&mut self, handle: Handle, layer: &str, change: impl FnOnce(&mut Layer)) {
-        self.nodes[handle.index()].bulk.change(layer, change);
+        self.nodes[handle.index()].extras_mut().bulk.change(layer, change);
         self.note(handle, ChangeKind::Bulk);
     }
 
@@ -266,39 +262,38 @@ impl Scene {
     /// Replaces an object's own data, recording only what differs. The caller propagates.
     pub(crate) fn set_body(&mut self, handle: Handle, body: Body) {
         let Body { name, tag, active, transform, components, unknown, link, bulk } = body;
-        let old = self.node(handle);
-        if (&old.name, &old.tag, old.active, &old.unknown, &old.link)
+        let (old, extras) = (self.node(handle), self.node(handle).extras());
+        if (&old.name, &extras.tag, old.active, &extras.unknown, &extras.link)
             != (&name, &tag, active, &unknown, &link)
         {
             let node = &mut self.nodes[handle.index()];
-            self.prefabs.relink(handle, node.link.as_deref(), link.as_deref());
-            (node.name, node.tag, node.active, node.unknown, node.link) = (name, tag, active, unknown, link);
+            self.prefabs.relink(handle, node.extras().link.as_deref(), link.as_deref());
+            let extras = Extras { tag, unknown, link, ..node.extras().clone() };
+            (node.name, node.active, node.extras) = (name, active, extras.if_any());
             self.note(handle, ChangeKind::Labelled);
         }
         self.set_local(handle, transform);
         if *self.bulk(handle) != bulk {
-            self.nodes[handle.index()].bulk = bulk;
+            self.nodes[handle.index()].extras_mut().bulk = bulk;
             self.note(handle, ChangeKind::Bulk);
         }
 
-        let mut components = components.into_iter().peekable();
-        for id in (1..self.columns.len() as u16).map(ComponentId) {
-            let column = &mut self.columns[usize::from(id.0)];
-            let kind = match components.next_if(|component| component.id == id) {
-                Some(new) => {
-                    let kind = match column.get(handle) {
-                        Some(old) if old.equals(&*new.value) => continue,
-                        Some(_) => ChangeKind::ComponentChanged(id),
-                        None => ChangeKind::ComponentAdded(id),
-                    };
-                    column.set(handle, new.value);
-                    kind
-                }
-                None if column.remove(handle) => ChangeKind::ComponentRemoved(id),
-                None => continue,
-            };
-            self.note(handle, kind);
+        let is_gone = |id: &ComponentId| !components.iter().any(|component| component.id == *id);
+        for id in self.columns.of(handle).map(|old| old.id).filter(is_gone).collect::<Vec<_>>() {
+            self.remove_component(handle, id);
         }
+        components.into_iter().for_each(|component| self.put_component(handle, component));
+    }
+
+    /// Of any type but `Transform`.
+    pub(super) fn put_component(&mut self, handle: Handle, component: ComponentValue) {
+        let kind = match self.component(handle, component.id) {
+            Some(old) if old.equals(&*component.value) => return,
+            Some(_) => ChangeKind::ComponentChanged(component.id),
+            None => ChangeKind::ComponentAdded(component.id),
+        };
+        self.columns.set(&self.registry, handle, component);
+        self.note(handle, kind);
     }
 
     /// Recomputes world transforms and enabled flags from `root` down. Unless `everywhere`, it stops

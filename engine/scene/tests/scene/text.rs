@@ -160,3 +160,39 @@ fn adding_an_object_changes_no_line_of_another() {
     assert_eq!(scene.text().replace(added, ""), FILE);
     assert!(scene.find(id("a-3")).is_some());
 }
+
+/// A space at the end is enough to send a file to the general parser.
+#[test]
+fn a_file_that_is_nearly_as_saved_is_read_as_any_other_layout_would_be() {
+    let outcome = |text: &str| {
+        diorama_scene::text::read_scene(&crate::support::REGISTRY, text)
+            .ok()
+            .map(|it| (it.text(), it.names()))
+    };
+    let typed =
+        ["", ",", "\"", "{", "}", "\n", " ", "\\", "\r", "é", "1", "\n    },", "\n      }", "\"tag\": \"\","];
+    let (mut random, mut read, mut refused) = (fastrand::Rng::with_seed(14), 0, 0);
+    for _ in 0..4000 {
+        let mut text = FILE.to_owned();
+        for _ in 0..random.usize(1..3) {
+            let start = text.floor_char_boundary(random.usize(..text.len()));
+            let end = text.floor_char_boundary(start + [0, 0, 1, 9][random.usize(..4)]);
+            text.replace_range(start..end, typed[random.usize(..typed.len())]);
+        }
+        let expected = outcome(&format!("{text} "));
+        assert_eq!(outcome(&text), expected, "{text}");
+        *(if expected.is_some() { &mut read } else { &mut refused }) += 1;
+    }
+    assert!(read > 300 && refused > 300, "{read} and {refused}");
+}
+
+#[test]
+fn objects_that_say_the_same_share_a_value_until_one_changes() {
+    let saved = crowd(40_000).text();
+    let mut scene = read(&saved);
+    let lamps = scene.iter::<crate::support::Lamp>().map(|(_, lamp)| std::ptr::from_ref(lamp));
+    assert!(lamps.collect::<std::collections::HashSet<_>>().len() < 40);
+    assert!(scene.text() == saved);
+    scene.patch("n-2", json!({"Lamp": {"power": 2}}));
+    assert_eq!(["n-1", "n-2", "n-3"].map(|it| read(&scene.text()).power(it).unwrap()), [1.0, 2.0, 1.0]);
+}

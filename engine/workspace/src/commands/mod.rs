@@ -12,17 +12,21 @@ pub mod component;
 pub mod config;
 pub mod conflict;
 pub mod edit_script;
+pub mod export;
 pub mod files;
 pub mod git;
 pub mod ground;
 pub mod history;
 pub mod looks;
 pub mod map;
+pub mod mod_files;
+pub mod mods;
 pub mod motion;
 pub mod navigation;
 pub mod object;
 pub mod output;
 pub mod overrides;
+pub mod page;
 pub mod placing;
 pub mod play;
 pub mod play_keep;
@@ -41,6 +45,7 @@ pub mod tile;
 pub mod tiled;
 pub mod timeline;
 pub mod together;
+pub mod toolchain;
 
 use std::sync::LazyLock;
 
@@ -74,10 +79,14 @@ pub fn table() -> &'static CommandTable<Workspace> {
             looks::register,
             map::register,
             navigation::register,
+            mod_files::register,
+            mods::register,
             motion::register,
             object::register,
             output::register,
+            export::register,
             overrides::register,
+            page::register,
             placing::register,
             play::register,
             play_keep::register,
@@ -96,6 +105,7 @@ pub fn table() -> &'static CommandTable<Workspace> {
             tiled::register,
             timeline::register,
             together::register,
+            toolchain::register,
         ] {
             register(&mut table);
         }

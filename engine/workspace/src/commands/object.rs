@@ -65,8 +65,16 @@ fn kind_of(components: &json::Object) -> String {
         (Some(source), _) if source.contains('/') => return diorama_project::display_name(source).to_owned(),
         (Some(source), _) => diorama_project::display_name(source).to_owned(),
         (None, Some(kind)) => format!("{kind} light"),
+        (None, None) if components.contains_key("Layout") => {
+            field("Layout", "kind", "column").unwrap_or_default().into()
+        }
+        (None, None) if components.contains_key("CheckBox") => "check box".into(),
+        (None, None) if components.contains_key("TextField") => "text field".into(),
         (None, None) => {
-            let kinds = ["Camera", "Sprite", "Text", "Tilemap", "Zone"];
+            let kinds = [
+                "Camera", "Sprite", "Text", "Tilemap", "Zone", "Button", "Slider", "Bar", "Label", "Image",
+                "Panel",
+            ];
             kinds.into_iter().find(|kind| components.contains_key(*kind)).unwrap_or("object").to_owned()
         }
     };

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use diorama_project::Control;
 use diorama_scene::suggest;
 use glam::Vec3;
 
@@ -55,6 +56,8 @@ impl Command<Workspace> for Step {
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         // An editor's watcher does this when a file is saved.
         if workspace.role == Role::Headless {
+            workspace.rebuild_known_scripts();
+            workspace.await_builds();
             workspace.reload_scripts();
         }
         let game = &mut workspace.play_mut()?.game;
@@ -63,8 +66,8 @@ impl Command<Workspace> for Step {
     }
 }
 
-/// Press or release actions of the running game, and turn its view, as a player would.
-#[derive(Deserialize, JsonSchema)]
+/// Work the running game as a player would. It takes effect in the next step, in the order of the parameters.
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct Input {
     /// How far each action is pressed from now on: 1 is held, and 0 is released.
     #[serde(default)]
@@ -72,6 +75,19 @@ pub struct Input {
     /// How far to turn the view to the left, and up.
     #[schemars(extend("unit" = "°"))]
     pub turn: Option<[f32; 2]>,
+    /// Where to put the mouse, from the top left of the game's picture.
+    #[schemars(extend("unit" = "px"))]
+    pub pointer: Option<[f32; 2]>,
+    /// A widget to move the mouse to, and click.
+    pub click: Option<ObjectName>,
+    /// How far each key or button is pressed from now on. Unlike actions, these reach the interface first.
+    #[serde(default)]
+    pub controls: BTreeMap<String, f32>,
+    /// Text to type.
+    pub text: Option<String>,
+    /// Keys and buttons to press and release, one after another.
+    #[serde(default)]
+    pub tap: Vec<String>,
 }
 
 impl Command<Workspace> for Input {
@@ -80,7 +96,19 @@ impl Command<Workspace> for Input {
     type Output = Done;
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
-        let input = workspace.play_mut()?.game.input_mut();
+        let game = &mut workspace.play_mut()?.game;
+        let is_unknown = |name: &&String| Control::named(name).is_none();
+        if let Some(unknown) = self.controls.keys().chain(&self.tap).find(is_unknown) {
+            return Err(refuse(format!("there is no key or button \"{unknown}\"")));
+        }
+        let mut clicked = None;
+        if let Some(name) = &self.click {
+            let object = name.find(game.scene())?;
+            let (id, path) = (game.scene().id(object), game.scene().name_path(object));
+            let middle = game.middle_of_widget(id);
+            clicked = Some(middle.ok_or_else(|| refuse(format!("{path} is not a widget that shows")))?);
+        }
+        let input = game.input_mut();
         if let Some(unknown) = self.actions.keys().find(|&name| !input.actions().any(|known| known == name)) {
             return Err(refuse(format!(
                 "there is no action \"{unknown}\"{}",
@@ -89,6 +117,11 @@ impl Command<Workspace> for Input {
         }
         self.actions.iter().for_each(|(action, value)| _ = input.set_action(action, *value));
         input.turn(self.turn.unwrap_or_default());
+        self.pointer.into_iter().chain(clicked).for_each(|place| input.point_at(place));
+        clicked.into_iter().for_each(|_| input.tap("mouse_left"));
+        self.controls.iter().for_each(|(control, value)| input.set(control, *value));
+        self.text.iter().for_each(|text| input.type_text(text));
+        self.tap.iter().for_each(|control| input.tap(control));
         Ok(Done {})
     }
 }

@@ -74,9 +74,29 @@ impl Command<Workspace> for Check {
                 attached.map(|it| it.source.as_str()).filter(|path| files.problem_with(path).is_none()),
             );
         }
-        for script in scripts {
-            let cause = diorama_game::declared_fields(&assets, script).err();
-            problems.extend(cause.map(|cause| in_file(script, error("check.broken_script", cause))));
+        let scripts: Vec<String> = scripts.into_iter().map(str::to_owned).collect();
+        workspace.request_builds();
+        workspace.await_builds();
+        workspace.script_fields.forget();
+        let states = workspace.native.scripts();
+        for script in &scripts {
+            let state = states.iter().find(|(path, _)| path == script).map(|(_, state)| *state);
+            let cause = state.and_then(|state| workspace.native.problem(script, state));
+            let Some(cause) = cause.or_else(|| workspace.script_fields(script).err()) else { continue };
+            let problem = match state {
+                Some(crate::ScriptState::Untrusted) => warning("check.untrusted_script", cause),
+                _ => error("check.broken_script", cause),
+            };
+            problems.push(in_file(script, problem));
+        }
+        let pages =
+            workspace.documents.values().flat_map(|it| it.scene().iter::<diorama_components::WebPage>());
+        let pages: std::collections::BTreeSet<&str> =
+            pages.flat_map(|(_, it)| &it.source).map(|it| it.as_str()).collect();
+        for page in pages.into_iter().filter(|path| files.problem_with(path).is_none()) {
+            problems.extend(
+                crate::page_preview::page_problems(&assets, page).into_iter().map(|it| in_file(page, it)),
+            );
         }
         let errors = problems.iter().filter(|finding| finding.problem.level == Level::Error).count();
         Ok(Report { warnings: problems.len() - errors, errors, problems })
@@ -87,15 +107,25 @@ fn settings_problems(workspace: &Workspace, files: &ProjectFiles) -> Vec<Problem
     let invalid = |it: &diorama_project::Problem| {
         error("check.invalid_value", format!("line {}: {}", it.line, it.message))
     };
-    let main_scene = match workspace.document_path(&workspace.project.settings.main_scene) {
+    let of_scene = |path: &String| match workspace.document_path(path) {
         Ok(path) => files.problem_with(&path),
         Err(cause) => Some(error("check.invalid_value", cause)),
     };
-    let main_scene = main_scene.map(|it| Problem { message: format!("main_scene: {}", it.message), ..it });
+    let diorama_project::Settings { main_scene, export, .. } = &workspace.project.settings;
+    let [start_scene, icon] =
+        [&export.start_scene, &export.icon].map(|it| Some(it).filter(|it| !it.is_empty()));
+    let paths = [
+        ("main_scene", of_scene(main_scene)),
+        ("export.start_scene", start_scene.and_then(of_scene)),
+        ("export.icon", icon.and_then(|path| files.problem_with(path))),
+    ];
+    let paths = paths
+        .into_iter()
+        .filter_map(|(key, it)| it.map(|it| Problem { message: format!("{key}: {}", it.message), ..it }));
     let file = SettingsFile::of_project(&workspace.project).read();
     let unknown = file.iter().flat_map(|file| file.unknown_keys());
     let unknown = unknown.map(|it| warning("check.unknown", format!("line {}: {}", it.line, it.message)));
-    workspace.project.settings_problems.iter().map(invalid).chain(main_scene).chain(unknown).collect()
+    workspace.project.settings_problems.iter().map(invalid).chain(paths).chain(unknown).collect()
 }
 
 fn check_scene(

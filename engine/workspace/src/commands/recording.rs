@@ -136,7 +136,7 @@ impl Command<Workspace> for Check {
                 let errors = game
                     .take_events()
                     .into_iter()
-                    .filter(|it| it.code == "script.error" && difference.is_some());
+                    .filter(|it| matches!(&*it.code, "script.error" | "page.error") && difference.is_some());
                 let errors: String = errors.map(|event| format!("\n  {}", event.message)).collect();
                 Verdict {
                     passed: difference.is_none(),

@@ -180,7 +180,7 @@ impl Command<Workspace> for Save {
 }
 
 impl Workspace {
-    pub(super) fn save_document(&mut self, path: &str, overwrite: bool) -> Result<()> {
+    pub(crate) fn save_document(&mut self, path: &str, overwrite: bool) -> Result<()> {
         self.load(path)?;
         self.documents.get_mut(path).map_or(Ok(()), |document| document.save(overwrite, &mut self.log))
     }

@@ -1,4 +1,5 @@
 use diorama_components::Scripts;
+use diorama_native::Language;
 use diorama_project::{SCRIPT_SUFFIX, display_name, write_atomically};
 use diorama_scene::json;
 use serde_json::json;
@@ -6,8 +7,16 @@ use serde_json::json;
 use super::prelude::*;
 use crate::tree_edits;
 
-const TEMPLATE: &str = include_str!("../../../../assets/templates/script.luau");
 const TYPES_FILE: &str = "diorama.d.luau";
+
+fn template(path: &str) -> &'static str {
+    match Language::of(path) {
+        None => include_str!("../../../../assets/templates/script.luau"),
+        Some(Language::Rust) => include_str!("../../../../assets/templates/script.rs"),
+        Some(Language::Cpp) => include_str!("../../../../assets/templates/script.cpp"),
+        Some(Language::Java) => include_str!("../../../../assets/templates/script.java"),
+    }
+}
 
 pub(super) fn register(table: &mut Table) {
     table.add::<New>().add::<Attach>().add::<Types>();
@@ -15,8 +24,10 @@ pub(super) fn register(table: &mut Table) {
 
 fn script_path(workspace: &Workspace, path: &str) -> Result<String> {
     let path = workspace.project.relative(path)?;
-    if !path.ends_with(SCRIPT_SUFFIX) {
-        return Err(refuse(format!("{path} is not a Luau script: its name must end with {SCRIPT_SUFFIX}")));
+    if !path.ends_with(SCRIPT_SUFFIX) && Language::of(&path).is_none() {
+        return Err(refuse(format!(
+            "{path} is not a script: its name must end with .luau, .rs, .cpp or .java"
+        )));
     }
     Ok(path)
 }
@@ -24,7 +35,7 @@ fn script_path(workspace: &Workspace, path: &str) -> Result<String> {
 /// Write a script that turns its object slowly about Y, to start from.
 #[derive(Deserialize, JsonSchema)]
 pub struct New {
-    /// A path in the project, ending in .luau.
+    /// A path in the project, ending in .luau, .rs, .cpp or .java.
     pub path: String,
 }
 
@@ -44,11 +55,12 @@ impl Command<Workspace> for New {
         if file.exists() {
             return Err(refuse(format!("{path} exists already: choose another name")));
         }
-        Types {}.run(workspace)?;
-        write_atomically(&file, TEMPLATE.as_bytes())?;
+        write_types(workspace, Language::of(&path))?;
+        write_atomically(&file, template(&path).as_bytes())?;
         workspace.files = None;
         workspace.note_made_files("Create", std::slice::from_ref(&path));
         workspace.reload_scripts();
+        workspace.note_new_scripts();
         Ok(Written { path })
     }
 }
@@ -78,7 +90,7 @@ impl Command<Workspace> for Attach {
         if !workspace.project.absolute(&path)?.is_file() {
             return Err(refuse(format!("{path} is missing: write it with script.new")));
         }
-        workspace.edit(|transaction| {
+        let attached = workspace.edit(|transaction| {
             let (scene, stem) = (transaction.scene(), display_name(&path));
             let object = self.object.find(scene)?;
             let is_free =
@@ -92,11 +104,15 @@ impl Command<Workspace> for Attach {
                 json!({ "attached": { &name: { "source": path } } }),
             )]);
             tree_edits::patch(transaction, object, &patch).map(|()| Attached { name })
-        })
+        })?;
+        if Language::of(&path).is_some() {
+            workspace.note_new_scripts();
+        }
+        Ok(attached)
     }
 }
 
-/// Write the type definitions that give code editors completion in scripts.
+/// Write Luau's type definitions, and the SDKs of Rust, C++ and Java, which give code editors completion in scripts.
 #[derive(Deserialize, JsonSchema)]
 pub struct Types {}
 
@@ -106,10 +122,19 @@ impl Command<Workspace> for Types {
     type Output = Written;
 
     fn run(self, workspace: &mut Workspace) -> Result<Written> {
-        write_atomically(
-            &workspace.project.local_folder().join(TYPES_FILE),
-            diorama_game::type_definitions().as_bytes(),
-        )?;
+        for language in Language::ALL.map(Some).into_iter().chain([None]) {
+            write_types(workspace, language)?;
+        }
         Ok(Written { path: format!(".diorama/{TYPES_FILE}") })
     }
+}
+
+/// `None` is Luau.
+pub(super) fn write_types(workspace: &Workspace, language: Option<Language>) -> Result<()> {
+    let local = workspace.project.local_folder();
+    let Some(language) = language else {
+        return Ok(write_atomically(&local.join(TYPES_FILE), diorama_game::type_definitions().as_bytes())?);
+    };
+    let folder = local.join("sdk").join(["rust", "cpp", "java"][language as usize]);
+    workspace.native.compilers().sdk.write(language, &folder).map_err(refuse)
 }

@@ -12,7 +12,7 @@ pub(super) fn register(table: &mut Table) {
 
 impl Workspace {
     /// All that `work` changes is one undo step. If it fails, none of it happens.
-    pub(super) fn as_one_step<T>(
+    pub(crate) fn as_one_step<T>(
         &mut self,
         label: String,
         work: impl FnOnce(&mut Workspace) -> Result<T>,
@@ -26,7 +26,7 @@ impl Workspace {
     }
 
     /// Only what reads or edits the current scene can be taken back with the rest of a step.
-    pub(super) fn run_within_step(&mut self, method: &str, parameters: Value) -> Result<Value> {
+    pub(crate) fn run_within_step(&mut self, method: &str, parameters: Value) -> Result<Value> {
         let call = table().call(method, parameters)?;
         let names_a_file = |field: &diorama_scene::Field| OUTSIDE_PATHS.contains(&field.name.as_str());
         let reaches_outside =

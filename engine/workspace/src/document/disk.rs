@@ -1,15 +1,13 @@
-//! Keeping a document and its file in step: saving, reverting, and taking in what others wrote.
+//! Keeping a document and its file in step: reverting, and taking in what others wrote.
 
 use std::{collections::BTreeMap, fs, path::Path, time::SystemTime};
 
 use diorama_commands::{Entry, HISTORY_BYTES, Journal, Result, Step, Transaction, refuse};
 use diorama_diagnostics::{Event, Level, Log};
-use diorama_project::{
-    FileError, read_text, read_text_if_present, remove_abandoned_writes, write_atomically,
-};
+use diorama_project::{FileError, read_text, read_text_if_present};
 use diorama_scene::{ObjectId, Scene, bulk::Bulk, text::write_scene};
 
-use super::{Document, JournalState, Regions, hash, recovery::parse, regions};
+use super::{Document, JournalState, Regions, hash, recovery::parse, regions, saving::has_hash};
 
 /// Enough of a file's metadata to skip reading it when nothing has happened. A save reads it regardless.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,17 +30,22 @@ impl Document {
     /// Takes in any change to the file. After an error the document is as it was, and remembers the problem.
     pub(crate) fn sync(&mut self, log: &mut Log) -> Result<()> {
         self.stamp = Stamp::of(&self.file);
-        let synced =
-            match read_text_if_present(&self.file).and_then(|text| Ok((text, self.regions.reread()?))) {
-                Ok((Some(text), regions))
-                    if hash(&text) != self.saved_hash || !regions.holds_same(&self.regions) =>
-                {
-                    self.take_in(&text, regions, log)
-                }
-                read => read.map(|(_, regions)| self.regions = regions).map_err(Into::into),
-            };
+        let synced = self.take_in_if_changed(log);
         self.disk_problem = synced.as_ref().err().map(ToString::to_string);
         synced
+    }
+
+    fn take_in_if_changed(&mut self, log: &mut Log) -> Result<()> {
+        let regions = self.regions.reread()?;
+        let has_same_regions = regions.holds_same(&self.regions);
+        if !(has_same_regions && has_hash(&self.file, self.saved_hash))
+            && let Some(text) = read_text_if_present(&self.file)?
+            && (hash(&text) != self.saved_hash || !has_same_regions)
+        {
+            return self.take_in(&text, regions, log);
+        }
+        self.regions = regions;
+        Ok(())
     }
 
     /// Reloads `text`, or merges it with unsaved edits, as one undo step.
@@ -131,54 +134,10 @@ impl Document {
         Ok(())
     }
 
-    /// Unless `overwrite`, what others have written to the file is merged in first, or else the save is refused.
-    pub(crate) fn save(&mut self, overwrite: bool, log: &mut Log) -> Result<()> {
-        if !overwrite {
-            self.sync(log).map_err(|error| {
-                refuse(format!("{error}. The file changed on disk, so it was left as it is: mend it, or save with overwrite"))
-            })?;
-        }
-        self.save_regions(overwrite)?;
-        let text = write_scene(&self.scene);
-        let new_hash = hash(&text);
-        if !matches!(self.journal, JournalState::Unstarted) {
-            // Without this entry, a crash during the save leads to a merge rather than a replay, and no loss.
-            self.append(&Entry::Saving(new_hash)).ok();
-        }
-        self.file.parent().into_iter().for_each(remove_abandoned_writes);
-        write_atomically(&self.file, text.as_bytes())?;
-        (self.stamp, self.disk_problem) = (Stamp::of(&self.file), None);
-        self.local.keep_base(&text, new_hash);
-        self.regions.remove_unowned(&self.saved, &self.scene);
-        self.rebase(self.scene.snapshot(), new_hash, &[], log);
-        Ok(())
-    }
-
-    /// Regions are written before the journal hears of the save. Patches set values outright, so if it stops
-    /// partway, replaying them over old and new files alike gives the same scene.
-    fn save_regions(&mut self, overwrite: bool) -> Result<()> {
-        if overwrite {
-            match self.regions.reread() {
-                Ok(regions) => self.regions = regions,
-                Err(_) => self.regions.forget(),
-            }
-        }
-        let outdated = self.regions.outdated(&self.scene);
-        if outdated.is_empty() {
-            return Ok(());
-        }
-        // Until the save ends, the disk holds no state of the history.
-        self.local.mark_torn();
-        self.history.set_saved(false);
-        let written = self.regions.write(outdated);
-        self.regions.supply(&mut self.saved);
-        Ok(written?)
-    }
-
     /// Records that the scene is now `saved`, the file with that hash, plus the `unsaved` edits.
-    fn rebase(&mut self, saved: Scene, hash: u64, unsaved: &[diorama_scene::Edit], log: &mut Log) {
+    pub(super) fn rebase(&mut self, saved: Scene, hash: u64, unsaved: &[diorama_scene::Edit], log: &mut Log) {
         let old_hash = std::mem::replace(&mut self.saved_hash, hash);
-        self.saved = saved;
+        (self.saved, self.edits_since_plan) = (saved, None);
         self.history.set_saved(unsaved.is_empty());
         if self.writer.is_none() {
             return;

@@ -18,6 +18,7 @@ struct Marker {
     writer: Role,
 }
 
+#[derive(Clone)]
 pub(crate) struct LocalFiles {
     journal: PathBuf,
 }
@@ -43,6 +44,15 @@ impl LocalFiles {
         if !fs::metadata(&file).is_ok_and(|found| found.len() == text.len() as u64)
             && self.write(&file, text).is_err()
         {
+            fs::remove_file(file).ok();
+        }
+    }
+
+    /// The same from a file.
+    pub fn copy_base(&self, source: &Path, hash: u64) {
+        let (file, length) = (self.base(hash), |path: &Path| fs::metadata(path).ok().map(|it| it.len()));
+        let copy = || file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::copy(source, &file));
+        if length(&file) != length(source) && copy().is_err() {
             fs::remove_file(file).ok();
         }
     }

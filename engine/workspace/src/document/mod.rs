@@ -5,6 +5,7 @@ mod local_files;
 mod recovery;
 mod regions;
 mod relocation;
+mod saving;
 pub(crate) mod shelving;
 
 use std::{path::PathBuf, sync::Arc};
@@ -12,10 +13,11 @@ use std::{path::PathBuf, sync::Arc};
 use diorama_commands::{Direction, Entry, FileChange, History, Journal, Replay, Result, refuse};
 use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{FileError, Project, read_text_if_present, write_atomically};
-use diorama_scene::{ChangeCursor, Scene};
+use diorama_scene::{ChangeCursor, Edit, Scene};
 pub(crate) use local_files::{LocalFiles, remove_abandoned_local_writes, unsaved_documents};
 pub(crate) use regions::{Regions, region_changes};
 pub(crate) use relocation::Occasion;
+pub(crate) use saving::Draft;
 
 use crate::Role;
 
@@ -40,6 +42,8 @@ pub struct Document {
     /// Who the marker on disk says has unsaved edits here.
     marked_by: Option<Role>,
     template: Option<(ChangeCursor, Arc<Scene>)>,
+    /// While a snapshot is being saved on another thread, what has been done since.
+    edits_since_plan: Option<Vec<Edit>>,
 }
 
 enum JournalState {
@@ -119,6 +123,7 @@ impl Document {
             if !files.is_empty() {
                 self.append(&Entry::FilesWritten).ok();
             }
+            self.note_since_plan(entry);
             return Ok(());
         };
         for change in files[..index].iter().rev() {
@@ -128,6 +133,18 @@ impl Document {
             journal.take_back(size);
         }
         Err(error.into())
+    }
+
+    fn note_since_plan(&mut self, entry: &Entry<'_>) {
+        self.edits_since_plan = self.edits_since_plan.take().and_then(|mut all| {
+            let edits = match *entry {
+                Entry::Step(step) => step.edits(Direction::Redo),
+                Entry::Cross(direction) => self.history.next(direction)?.edits(direction),
+                _ => return None,
+            };
+            all.extend(edits.ok()?);
+            Some(all)
+        });
     }
 
     /// A headless run refuses an edit that it cannot journal. An editor keeps it, and says that it is at risk.

@@ -81,6 +81,7 @@ impl Document {
             journal,
             writer,
             template: None,
+            edits_since_plan: None,
         };
         document.finish_recovery(project, log);
         match text {

@@ -52,6 +52,7 @@ impl Workspace {
     }
 
     pub(crate) fn cross_file_step(&mut self, moves: &[(String, String)], direction: Direction) -> Result<()> {
+        self.wait_for_save()?;
         let (root, mut paths) = (self.project.root().to_owned(), Vec::new());
         let (mut batch, is_there) =
             (Batch::new(&root), |path: &str| root.join(path).symlink_metadata().is_ok());

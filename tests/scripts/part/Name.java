@@ -1,0 +1,7 @@
+package part;
+
+public final class Name {
+    public static final String FILE = "data/name.txt";
+
+    private Name() {}
+}

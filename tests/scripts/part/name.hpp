@@ -1,0 +1,3 @@
+#pragma once
+
+inline const char* const name_file = "data/name.txt";

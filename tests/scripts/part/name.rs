@@ -1,0 +1,1 @@
+pub const FILE: &str = "data/name.txt";
