@@ -128,7 +128,8 @@ pub fn measure() -> Result<Vec<Figure>> {
         })?;
         let (what, baseline) =
             (format!("{language}: from save to running").leak(), Some(compiler).filter(|it| !it.is_zero()));
-        figures.push(Figure { what, measured, against: "the compiler alone", baseline, target: 1.2 });
+        let (against, target) = baseline.map_or(("", NO_TARGET), |_| ("the compiler alone", 1.2));
+        figures.push(Figure { what, measured, against, baseline, target });
     }
     Ok(figures)
 }

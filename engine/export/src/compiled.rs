@@ -37,13 +37,13 @@ pub(crate) fn take_scripts(export: &Export<'_>, files: &mut BTreeSet<(String, bo
 }
 
 pub(crate) fn check_system(scripts: &[String], runtime: &Runtime) -> Result<(), ExportError> {
-    if scripts.is_empty() || runtime.system() == std::env::consts::OS {
+    if scripts.is_empty() || runtime.is_for_this_machine() {
         return Ok(());
     }
     Err(ExportError::Native(format!(
-        "the runtime is for {}, and these scripts can be compiled only for {}: {}. Export on that system",
-        runtime.system(),
+        "the runtime is for another system, and these scripts can be compiled only for {} on {}: {}. Export there",
         std::env::consts::OS,
+        std::env::consts::ARCH,
         scripts.join(", "),
     )))
 }

@@ -50,6 +50,19 @@ impl Runtime {
         }
     }
 
+    /// Whether it can load what is compiled here. Of processors, only those of Linux are told apart.
+    pub fn is_for_this_machine(&self) -> bool {
+        let processor = match self.binary[..] {
+            [0x7f, b'E', b'L', b'F', ..] => match self.binary.get(18..20) {
+                Some([0x3e, 0]) => "x86_64",
+                Some([0xb7, 0]) => "aarch64",
+                _ => env::consts::ARCH,
+            },
+            _ => env::consts::ARCH,
+        };
+        (self.system(), processor) == (env::consts::OS, env::consts::ARCH)
+    }
+
     /// The licences of what it is built from. Each runtime carries its own, since they differ between systems.
     pub fn notices(&self) -> &[u8] {
         let start = memchr::memmem::find(&self.binary, b"Third-party software in diorama-runtime\n");

@@ -11,11 +11,11 @@ fn has_control(gui: &Gui, name: &str) -> bool {
 
 #[test]
 fn a_native_script_waits_for_trust_shows_its_fields_and_reloads_when_it_is_saved() {
-    let project = Sandbox::of_cubes(&[("/Top", [0.0; 3])]);
+    let project = Sandbox::of_cubes(&[("/Lift", [0.0; 3])]);
     project.diorama("script new spin.cpp").succeeds();
-    project.diorama("script attach /Top spin.cpp").succeeds();
+    project.diorama("script attach /Lift spin.cpp").succeeds();
     let mut gui = project.gui();
-    gui.click("Top");
+    gui.click("Lift");
     gui.run("Toolchains");
     assert!(gui.shows("This project has native code") && !project.root.join(".diorama/native").exists());
     gui.click("Trust");
@@ -31,7 +31,7 @@ fn a_native_script_waits_for_trust_shows_its_fields_and_reloads_when_it_is_saved
     project.replace_in("spin.cpp", "object.rotate({0, speed", "object.translate({0, sped");
     gui.wait_for("spin.cpp:16: ");
     project.replace_in("spin.cpp", "sped", "speed");
-    gui.wait_until("it rises", |gui| gui.position("Top").y > 1.0);
+    gui.wait_until("it rises", |gui| gui.position("Lift").y > 1.0);
 }
 
 #[test]
@@ -57,8 +57,9 @@ fn a_mods_menu_item_and_panel_edit_with_undo_go_with_it_and_come_back() {
 
     gui.run("Manage mods");
     gui.click("Enable Renamer");
-    gui.click("Mods");
-    assert!(!has_control(&gui, "Stem") && !has_control(&gui, "Number the selection"));
+    gui.press("Ctrl+K");
+    gui.type_text("Number the selection");
+    assert!(!has_control(&gui, "Stem") && gui.shows("Nothing matches"));
     gui.press("Escape");
     gui.run("Save");
     gui.run("Close project");
@@ -70,4 +71,19 @@ fn a_mods_menu_item_and_panel_edit_with_undo_go_with_it_and_come_back() {
     assert!(has_control(&gui, "Stem"));
     project.replace_in("mods/renamer/main.luau", "\"Stem\"", "\"Word\"");
     gui.wait_until("the mod is reloaded", |gui| has_control(gui, "Word"));
+}
+
+#[test]
+fn a_new_script_takes_the_language_that_is_chosen_or_typed() {
+    let project = Sandbox::empty();
+    let mut gui = project.gui();
+    for (language, name, path) in
+        [("Java", "door", "assets/door.java"), ("Rust", "lift.cpp", "assets/lift.cpp")]
+    {
+        gui.click("New file or folder");
+        gui.click("New script…");
+        gui.click(language);
+        gui.fill("Name", name);
+        assert_mentions(&project.read(path), &["class Spin"]);
+    }
 }

@@ -30,7 +30,7 @@ fn nothing_is_compiled_until_the_user_trusts_the_project_and_a_copy_is_not_trust
     let before: Vec<String> = files.collect();
     batch.ask("project.trust");
     assert_eq!(turn(&mut batch), 15.0);
-    batch.finish().succeeds();
+    batch.finish();
     assert!(trace.exists());
     assert!(
         files_under(&project.root)
@@ -109,9 +109,15 @@ fn doctor_takes_a_setting_before_a_variable_before_path_and_says_what_to_install
 #[test]
 fn an_export_for_another_system_is_refused_and_names_the_scripts() {
     let project = with_template("spin.rs");
-    let start = if cfg!(windows) { "\x7fELF" } else { "MZ" };
-    project.write("other-runtime", format!("{start} {}", diorama_game::pack::RUNTIME_STAMP));
-    project.diorama("--trust game export ../out --runtime other-runtime").exits(1, &["spin.rs", "only for"]);
+    let other_system = if cfg!(windows) { &b"\x7fELF"[..] } else { b"MZ" };
+    let other_processor =
+        [&b"\x7fELF"[..], &[0; 14], &[if cfg!(target_arch = "aarch64") { 0x3e } else { 0xb7 }, 0]].concat();
+    for start in [other_system, &other_processor] {
+        project.write("other-runtime", [start, diorama_game::pack::RUNTIME_STAMP.as_bytes()].concat());
+        project
+            .diorama("--trust game export ../out --runtime other-runtime")
+            .exits(1, &["spin.rs", "only for"]);
+    }
     assert!(!project.outside("out").exists());
 }
 

@@ -7,9 +7,12 @@ use crate::support::{Client, Run, Sandbox, files_under};
 const STEPS: u32 = 90;
 const FOLDER: &str = "guiones é";
 
-fn project() -> Sandbox {
+fn project(extension: &str) -> Sandbox {
     let project = Sandbox::new("mi juego ñ", "starter");
     project.copy_in("tests/scripts", FOLDER);
+    for other in ["rs", "cpp", "java"].into_iter().filter(|other| *other != extension) {
+        std::fs::remove_file(project.root.join(format!("{FOLDER}/behaviour.{other}"))).unwrap();
+    }
     project.write("data/name.txt", "Señal");
     let mut batch = project.batch();
     let coin = batch.cube("/Coin", [0.0; 3]);
@@ -61,7 +64,7 @@ fn in_the_editor(project: &Sandbox) -> Vec<Value> {
 
 /// Gives the files of the export.
 fn is_as_luau(extension: &str) -> Vec<String> {
-    let project = project();
+    let project = project(extension);
     let expected = in_the_editor(&project);
     project.replace_in(crate::support::MAIN, "behaviour.luau", &format!("behaviour.{extension}"));
     assert_eq!(in_the_editor(&project), expected);
@@ -127,4 +130,46 @@ fn luau_reads_sets_and_calls_a_native_script() {
     batch.call("script.attach", json!({"object": "/Top", "path": "caller.luau"}));
     batch.ask("play.start");
     assert_eq!((super::turn(&mut batch), batch.get("/Top")["tag"].take()), (20.0, json!("120")));
+}
+
+#[test]
+fn native_scripts_hear_widgets_and_run_turns() {
+    let rust = r#"use diorama::*;
+        #[derive(Script)]
+        struct Rules;
+        impl Callbacks for Rules {
+            fn update(&mut self, _: Object, _: f32) {
+                if hud::clicked(game::find("Go").unwrap()) { turns::start_round(); }
+            }
+            fn event(&mut self, this: Object, name: &str, given: &[Value]) -> Value {
+                match name {
+                    "game_starts" => { turns::join(this, "one", None); turns::react(this, "attack", "was_hit", None) }
+                    "turn_in_process" => _ = turns::act("attack", table! { "source" => given[0]["entity"], "amount" => 2 }),
+                    "was_hit" => this.set_tag(&format!("hit by {}", given[0]["amount"].to::<u32>())),
+                    _ => {}
+                }
+                Value::Nil
+            }
+        }"#;
+    let java = r#"import diorama.*;
+        class Rules extends Script {
+            public void update(float seconds) { if (Hud.clicked(Game.find("Go"))) Turns.startRound(); }
+            void gameStarts() { Turns.join(object, "one"); Turns.react(object, "attack", "was_hit"); }
+            void turnInProcess(Value status) { Turns.act("attack", java.util.Map.of("source", status.get("entity"), "amount", 2)); }
+            void wasHit(Value action) { object.setTag("hit by " + action.get("amount").to(int.class)); }
+        }"#;
+    for (path, source) in [("rules.rs", rust), ("rules.java", java)] {
+        let project = Sandbox::empty();
+        project.write(path, source);
+        let mut batch = project.trusted_batch();
+        batch.create("/Go", json!({"Widget": {}, "Button": {}}));
+        batch.create("/Table", json!({"Turns": {"waits_for_round": true}}));
+        batch.call("script.attach", json!({"object": "/Table", "path": path}));
+        batch.ask("play.start");
+        batch.call("play.step", json!({"steps": 5}));
+        assert_ne!(batch.get("/Table")["tag"], "hit by 2");
+        batch.call("play.input", json!({"click": "/Go"}));
+        batch.call("play.step", json!({"steps": 5}));
+        assert_eq!(batch.get("/Table")["tag"], "hit by 2", "{}", batch.ask("diagnostics.list"));
+    }
 }

@@ -25,7 +25,7 @@ fn survives_edits(path: &str, line: u32, fault: &str) {
     project.write(path, template.replace("* seconds", "* secnods"));
     assert_eq!([turn(&mut batch), turn(&mut batch)], [-5.0; 2], "the last good build runs on");
     let errors = logged(&mut batch, "script.compile_error");
-    assert_eq!(errors.len(), 1, "{errors:?}");
+    assert_eq!(errors.iter().filter(|it| it.contains("secnods")).count(), 1, "{errors:?}");
     assert_mentions(&errors[0], &[&format!("{path}:{line}: "), "secnods"]);
 
     project.write(

@@ -62,9 +62,9 @@ pub unsafe fn connect<T: Members + Callbacks>(table: *const HostTable) -> *const
 
 /// Runs script code, and leaves its value or its panic in `result`.
 #[inline]
-unsafe fn guard(result: *mut Bytes, run: impl FnOnce() -> Value) -> i32 {
+unsafe fn guard<R: ToValue>(result: *mut Bytes, run: impl FnOnce() -> R) -> i32 {
     let mut bytes = Vec::new();
-    let status = match panic::catch_unwind(AssertUnwindSafe(run)) {
+    let status = match panic::catch_unwind(AssertUnwindSafe(|| run().to_value())) {
         Ok(Value::Nil) => OK,
         Ok(value) => {
             value.write(&mut bytes);
@@ -87,16 +87,12 @@ unsafe fn guard(result: *mut Bytes, run: impl FnOnce() -> Value) -> i32 {
 ///
 /// The handle must be from `create`. Diorama makes one call at a time on an instance.
 #[inline]
-unsafe fn with<T>(handle: u64, result: *mut Bytes, run: impl FnOnce(&mut T, Object) -> Value) -> i32 {
+unsafe fn with<T, R: ToValue>(handle: u64, result: *mut Bytes, run: impl FnOnce(&mut T, Object) -> R) -> i32 {
     // SAFETY: as the caller promises.
     unsafe {
         let Instance { object, script } = &mut *(handle as *mut Instance<T>);
         guard(result, || run(script, *object))
     }
-}
-
-fn nil(_: ()) -> Value {
-    Value::Nil
 }
 
 // SAFETY, of all of these: Diorama keeps to the header.
@@ -109,11 +105,11 @@ unsafe extern "C" fn describe<T: Members>(result: *mut Bytes) -> i32 {
 unsafe extern "C" fn create<T: Members>(object: u64, handle: *mut u64, result: *mut Bytes) -> i32 {
     IS_CALLED.set(true);
     let new = || Box::into_raw(Box::new(Instance { object: Object(object), script: T::initial() }));
-    unsafe { guard(result, || nil(handle.write(new() as u64))) }
+    unsafe { guard(result, || handle.write(new() as u64)) }
 }
 
 unsafe extern "C" fn destroy<T>(handle: u64, result: *mut Bytes) -> i32 {
-    unsafe { guard(result, || nil(drop(Box::from_raw(handle as *mut Instance<T>)))) }
+    unsafe { guard(result, || drop(Box::from_raw(handle as *mut Instance<T>))) }
 }
 
 unsafe extern "C" fn get<T: Members>(handle: u64, result: *mut Bytes) -> i32 {
@@ -121,17 +117,17 @@ unsafe extern "C" fn get<T: Members>(handle: u64, result: *mut Bytes) -> i32 {
 }
 
 unsafe extern "C" fn set<T: Members>(handle: u64, values: Bytes, result: *mut Bytes) -> i32 {
-    unsafe { with(handle, result, |script: &mut T, _| nil(script.write(&Value::decode(values.get())))) }
+    unsafe { with(handle, result, |script: &mut T, _| script.write(&Value::decode(values.get()))) }
 }
 
 unsafe extern "C" fn update<T: Callbacks>(handle: u64, seconds: f32, result: *mut Bytes) -> i32 {
-    unsafe { with(handle, result, |script: &mut T, this| nil(script.update(this, seconds))) }
+    unsafe { with(handle, result, |script: &mut T, this| script.update(this, seconds)) }
 }
 
 unsafe extern "C" fn event<T: Callbacks>(handle: u64, name: Bytes, given: Bytes, result: *mut Bytes) -> i32 {
     let (name, given) = unsafe { (String::from_utf8_lossy(name.get()), Value::decode(given.get())) };
     let run = |script: &mut T, this| {
-        nil(match (&*name, &given[0]) {
+        match (&*name, &given[0]) {
             ("start", _) => script.start(this),
             ("stop", _) => script.stop(this),
             ("reload", _) => script.reload(this),
@@ -142,7 +138,8 @@ unsafe extern "C" fn event<T: Callbacks>(handle: u64, name: Bytes, given: Bytes,
             ("trigger_leave", &Value::Object(other)) => script.trigger_leave(this, other),
             ("resize", &Value::Vector(size)) => script.resize(this, size),
             _ => return script.event(this, &name, if let Value::List(all) = &given { all } else { &[] }),
-        })
+        }
+        Value::Nil
     };
     unsafe { with(handle, result, run) }
 }

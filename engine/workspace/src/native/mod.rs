@@ -92,7 +92,7 @@ fn choices(settings: &Toolchains) -> Choices {
 
 /// Logs a build's messages, and how long it took.
 fn log_build(log: &mut Log, name: &str, outcome: &Outcome) {
-    for message in outcome.as_ref().map_or_else(|all| all, |built| &built.warnings).iter().rev() {
+    for message in outcome.as_ref().map_or_else(|all| all, |built| &built.warnings) {
         let (level, code) = match message.is_error {
             true => (Level::Error, "script.compile_error"),
             false => (Level::Warning, "script.compile_warning"),

@@ -92,12 +92,14 @@ private:
 
     template <class T> static constexpr const char* kind() {
         if (std::is_same_v<T, bool>) return "boolean";
-        if (std::is_arithmetic_v<T>) return std::is_integral_v<T> ? "integer" : "number";
+        if (std::is_integral_v<T>) return "integer";
+        if (std::is_arithmetic_v<T>) return "number";
         if (std::is_same_v<T, Vec3>) return "vector";
         if (std::is_same_v<T, Color>) return "color";
         if (std::is_same_v<T, Object>) return "object";
         if (std::is_same_v<T, Component>) return "component";
-        return std::is_same_v<T, Asset> ? "asset" : "text";
+        if (std::is_same_v<T, Asset>) return "asset";
+        return "text";
     }
 
     DIORAMA_OUTLINED static Value declaration(const char* of_kind, const Value& value) {

@@ -49,7 +49,8 @@ const Value& nil();
 /// An object's id, or none. It may outlive the object: see `exists`.
 class Object {
 public:
-    Object() = default;
+    // Spelled out, since default arguments below need it before the class is complete.
+    Object() : bits_(0), is_some_(false) {}
     explicit Object(uint64_t id_bits) : bits_(id_bits), is_some_(true) {}
 
     explicit operator bool() const { return is_some_; }
@@ -92,8 +93,8 @@ private:
     Vec3 vector(uint32_t which) const;
     void write_vector(uint32_t which, Vec3 value) const;
 
-    uint64_t bits_ = 0;
-    bool is_some_ = false;
+    uint64_t bits_;
+    bool is_some_;
 };
 
 /// One component of an object, or none. It holds no values, so it is never out of date.
