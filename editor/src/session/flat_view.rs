@@ -1,6 +1,7 @@
 //! The 2D view: the front view, held so that it only pans and zooms.
 
-use diorama_components::{Camera2D, Model, Tilemap};
+use diorama_components::{Camera2D, Model, Sprite, Tilemap};
+use diorama_geometry::Aabb;
 use diorama_scene::Scene;
 
 use super::{Tool, ViewState};
@@ -32,7 +33,7 @@ impl ViewState {
         (self.tool, self.tools.gizmo, self.tools.shows_rectangle) = (Tool::Select, None, true);
     }
 
-    /// A flat scene is first seen in 2D, from where its camera is.
+    /// A flat scene is first seen in 2D, from where its camera is, or else with all its sprites.
     pub(super) fn suit(&mut self, scene: &Scene) {
         let camera = scene.iter::<Camera2D>().next().map(|(object, _)| scene.world(object).translation);
         if camera.is_some()
@@ -40,6 +41,14 @@ impl ViewState {
         {
             self.set_flat(true);
             self.camera().target = camera.unwrap_or_default().with_z(0.0).into();
+        } else if scene.iter::<Sprite>().next().is_some() && scene.iter::<Model>().next().is_none() {
+            let around = |(object, _)| {
+                let place = glam::Vec3::from(scene.world(object).translation);
+                Aabb { min: place - 4.0, max: place + 4.0 }
+            };
+            self.set_flat(true);
+            let bounds = scene.iter::<Sprite>().map(around).reduce(Aabb::union);
+            bounds.into_iter().for_each(|bounds| self.camera().frame(bounds, 1.0));
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use diorama_assets::Assets;
 use diorama_canvas::Rect;
-use diorama_components::{Slider, TextField};
-use diorama_scene::Scene;
+use diorama_components::{Button, CheckBox, Slider, TextField};
+use diorama_scene::{ObjectId, Scene};
 use glam::Vec2;
 
 use crate::{Happening, Key, Placed, Widgets};
@@ -46,11 +46,13 @@ impl Widgets {
     }
 
     pub(crate) fn move_pointer(&mut self, scene: &Scene, assets: &Assets, place: Option<Vec2>) -> bool {
-        if std::mem::replace(&mut self.pointer, place) != place {
+        let before = std::mem::replace(&mut self.pointer, place);
+        if before != place {
             self.follow_pointer();
             self.drag(scene, assets, true);
             // In a menu, the mouse and the keyboard point at the same button.
-            let is_in_menu = self.attention.focused.is_some() && self.focused_field(scene).is_none();
+            // One that opens under a mouse at rest keeps its first button.
+            let is_in_menu = before.is_some() && self.focused_field(scene).is_none();
             let can_focus = |it: &&Placed| it.is_control && scene.get::<TextField>(it.object).is_none();
             if let Some(id) = self.under_pointer().filter(can_focus).map(|it| it.id) {
                 self.attention.focused = self.attention.focused.map(|old| if is_in_menu { id } else { old });
@@ -77,10 +79,17 @@ impl Widgets {
         under.is_some()
     }
 
-    pub(crate) fn release_pointer(&mut self) -> bool {
+    pub(crate) fn release_pointer(&mut self, scene: &Scene) -> bool {
         let pressed = self.attention.pressed.take();
-        self.happenings.extend(pressed.filter(|_| pressed == self.attention.hovered).map(Happening::Click));
+        if let Some(id) = pressed.filter(|_| pressed == self.attention.hovered) {
+            self.click(scene, id);
+        }
         pressed.is_some()
+    }
+
+    pub(crate) fn click(&mut self, scene: &Scene, id: ObjectId) {
+        let has_click = |it| scene.get::<Button>(it).is_some() || scene.get::<CheckBox>(it).is_some();
+        self.happenings.extend(scene.find(id).is_some_and(has_click).then_some(Happening::Click(id)));
     }
 
     fn drag(&mut self, scene: &Scene, assets: &Assets, extends_selection: bool) -> Option<()> {

@@ -1,9 +1,9 @@
-//! Where elements are. Blitz's answer is a browser's, but for inline elements and the rows of tables.
+//! Where elements are. Blitz's answer is a browser's, but for transforms, inline elements and the rows of tables.
 
 use blitz_dom::{Node, NodeId};
 use diorama_pages::Element;
 use glam::Vec2;
-use kurbo::Rect;
+use kurbo::{Affine, Rect};
 use parley::PositionedLayoutItem;
 
 use crate::{document::Document, files, host::bad_selector};
@@ -11,22 +11,32 @@ use crate::{document::Document, files, host::bad_selector};
 impl Document {
     /// As `getBoundingClientRect` gives it.
     pub fn border_box(&self, id: NodeId) -> Option<Rect> {
+        // Each is in pixels of the picture, from its own element's corner.
+        let transform_of = |node: &Node| {
+            let transform = **node.element_data().and_then(|_| node.transform().as_ref())?;
+            let corner = self.laid_out_box(node.id)?.origin().to_vec2();
+            let to_own = Affine::scale(self.view.scale.into()) * Affine::translate(-corner);
+            Some(to_own.inverse() * transform * to_own)
+        };
+        let all =
+            self.ancestry(id).filter_map(transform_of).fold(Affine::IDENTITY, |inner, outer| outer * inner);
+        Some(all.transform_rect_bbox(self.laid_out_box(id)?))
+    }
+
+    fn laid_out_box(&self, id: NodeId) -> Option<Rect> {
         let node = self.dom.get_node(id)?;
         if matches!(self.name(id), Ok("tr" | "tbody" | "thead" | "tfoot")) {
             let parts = node
                 .children
                 .iter()
                 .filter(|&&it| self.node(it).is_ok_and(|it| it.is_element() && it.has_boxes()));
-            return parts.filter_map(|&it| self.border_box(it)).reduce(|all, one| all.union(one));
+            return parts.filter_map(|&it| self.laid_out_box(it)).reduce(|all, one| all.union(one));
         }
         let rect = self.dom.get_client_bounding_rect(id)?;
         let (above, below) = self.leading(node).unwrap_or_default();
-        Some(Rect::new(
-            rect.x,
-            rect.y + f64::from(above),
-            rect.x + rect.width,
-            rect.y + rect.height - f64::from(below),
-        ))
+        // Blitz also moves an element by its own scrolling.
+        let (x, y) = (rect.x + node.scroll_offset().x, rect.y + node.scroll_offset().y);
+        Some(Rect::new(x, y + f64::from(above), x + rect.width, y + rect.height - f64::from(below)))
     }
 
     /// Blitz makes an inline element as high as its lines, and a browser as high as its font. This is the difference.

@@ -52,7 +52,11 @@ fn reach(command: &RenderCommand) -> Rect {
 impl Commands {
     pub fn new(scene: Scene, page: Rect) -> Commands {
         let (mut list, mut open) = (Commands::default(), None::<usize>);
-        for command in scene.commands {
+        for mut command in scene.commands {
+            if let RenderCommand::GlyphRun(run) = &mut command {
+                // Blitz slants a made-up italic backwards.
+                run.glyph_transform = run.glyph_transform.map(|slant| slant.inverse());
+            }
             let bounds = reach(&command).intersect(open.map_or(page, |layer| list.layers[layer].bounds));
             match command {
                 RenderCommand::PushLayer(_) | RenderCommand::PushClipLayer(_) => {

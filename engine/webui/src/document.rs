@@ -8,6 +8,7 @@ use blitz_traits::shell::{ColorScheme, Viewport};
 use diorama_assets::Assets;
 use diorama_pages::{SharedTrees, Start, View, Work};
 use glam::Vec2;
+use style::selector_parser::RestyleDamage;
 
 use crate::{
     files::{self, Files, Requests},
@@ -17,7 +18,10 @@ use crate::{
 
 /// In one layout. Style sheets that import each other would never stop asking.
 const MAX_REQUESTS: usize = 1000;
-const BASE_CSS: &str = "html { font-family: sans-serif } iframe { display: none !important }";
+const BASE_CSS: &str = "html { font-family: sans-serif } iframe { display: none !important }
+button, input:is([type=button], [type=submit], [type=checkbox], [type=radio]) { box-sizing: border-box }
+input[type=number] { width: 6em; height: 1.25em } button:disabled, input:disabled, textarea:disabled { color: gray }
+details > summary:first-of-type { list-style-type: '▶ ' } details[open] > summary:first-of-type { list-style-type: '▼ ' }";
 
 pub(crate) struct Document {
     pub dom: BaseDocument,
@@ -39,6 +43,9 @@ pub(crate) struct Document {
     /// The roots of the trees that scripts have made or taken out.
     pub loose: HashSet<NodeId>,
     pub needs_layout: bool,
+    /// Whether nodes or attributes have changed, and not only text or inline styles. After that Blitz's incremental
+    /// layout is sometimes wrong, so all is laid out again.
+    pub is_reshaped: bool,
     pub needs_paint: bool,
     pub work: Work,
 }
@@ -86,6 +93,7 @@ impl Document {
             listening: HashSet::new(),
             loose: HashSet::new(),
             needs_layout: true,
+            is_reshaped: false,
             needs_paint: true,
             work: Work::default(),
         }
@@ -107,6 +115,7 @@ impl Document {
         let is_new = std::mem::replace(&mut self.view, view.bounded()) != self.view;
         if is_new {
             self.dom.set_viewport(viewport(self.view));
+            self.reach_again(self.dom.tree().iter().map(|(id, _)| id).collect());
             self.needs_layout = true;
         }
         is_new
@@ -117,14 +126,50 @@ impl Document {
         let mut room = MAX_REQUESTS;
         while self.answer_requests(&mut room) || self.needs_layout {
             let hovered = self.dom.get_hover_node_id();
+            if std::mem::take(&mut self.is_reshaped) {
+                self.forget_boxes();
+            }
             self.dom.resolve(self.time);
-            // What is under the mouse may have moved. Its new look needs one more pass.
-            if self.dom.get_hover_node_id() != hovered {
+            self.dom.set_incremental_layout(true);
+            // What is under the mouse may have moved, and its new look needs one more pass too.
+            if self.refit_transforms() || self.dom.get_hover_node_id() != hovered {
                 self.dom.resolve(self.time);
             }
             (self.needs_layout, self.needs_paint) = (false, true);
             self.work.layouts += 1;
         }
+    }
+
+    /// For one layout. An element that has become inline would otherwise still be measured as the block that it was.
+    fn forget_boxes(&mut self) {
+        self.dom.set_incremental_layout(false);
+        let blocks = self.dom.tree().iter().filter(|(_, it)| it.is_element() && it.flags.is_inline_root());
+        for id in blocks.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.dom.get_node_mut(id).into_iter().for_each(|it| it.flags.reset_construction_flags());
+        }
+    }
+
+    /// Blitz works out a box's transform, and how far it reaches, only when its own style or content has changed.
+    fn reach_again(&mut self, nodes: Vec<NodeId>) {
+        for id in nodes {
+            self.dom
+                .get_node_mut(id)
+                .into_iter()
+                .for_each(|it| it.insert_damage(RestyleDamage::RECALCULATE_OVERFLOW));
+        }
+    }
+
+    /// Says whether a transform in percent has changed with the size of its box.
+    fn refit_transforms(&mut self) -> bool {
+        let elements = self.dom.tree().iter().filter(|(_, it)| it.is_element() && it.flags.is_in_document());
+        let mut known: Vec<_> =
+            elements.filter_map(|(id, it)| Some((id, **it.transform().as_ref()?))).collect();
+        let scale = self.view.scale;
+        known.retain(|&(id, old)| {
+            self.dom.get_node_mut(id).and_then(|it| it.set_transform(scale)) != Some(old)
+        });
+        self.reach_again(known.iter().map(|(id, _)| *id).collect());
+        !known.is_empty()
     }
 
     /// Says whether there were any.

@@ -80,7 +80,7 @@ pub(crate) const FUNCTIONS: &[(&str, Reach, HostFunction)] = &[
     ("remove", Reach::Node, |page, it| page.remove(it.node(page)?).map(Value::from)),
     ("text", Reach::Node, |page, it| Ok(page.node(it.node(page)?)?.text_content().into())),
     ("setText", Reach::Node, |page, it| page.set_text(it.node(page)?, it.text(1)).map(Value::from)),
-    ("html", Reach::Node, |page, it| Ok(page.node(it.node(page)?)?.outer_html().into())),
+    ("html", Reach::Node, |page, it| page.markup(it.node(page)?).map(Value::from)),
     ("byId", Reach::Node, |page, it| Ok(page.dom.get_element_by_id(it.text(0)).map(id).into())),
     ("query", Reach::Page, query),
     ("closest", Reach::Node, |page, it| {

@@ -62,7 +62,8 @@ impl Shared {
     fn report(&self, text: &str, stack: &str) {
         let text = if self.work.get() > MAX_WORK {
             "the scripts do too much at once: is there an endless loop at or after this line?"
-        } else if text.ends_with("out of memory") {
+        // With no room left even for an error, QuickJS throws null.
+        } else if text.ends_with("out of memory") || text == "null" {
             "the page's scripts have used up their 128 MiB."
         } else {
             return self.log(text, stack);

@@ -99,6 +99,28 @@ impl Document {
         Ok(copy)
     }
 
+    /// Blitz's own would write `<div />`, which does not read back as it was.
+    pub fn markup(&self, id: NodeId) -> Result<String, String> {
+        const EMPTY: &str = "area base br col embed hr img input link meta source track wbr";
+        let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let (node, name) = (self.node(id)?, self.name(id)?);
+        if let Some(text) = node.text_data() {
+            let is_code = node.parent.is_some_and(|it| matches!(self.name(it), Ok("script" | "style")));
+            return Ok(if is_code { text.content.clone() } else { escaped(&text.content) });
+        }
+        let Some(attributes) = node.attrs() else { return Ok(String::new()) };
+        let mut html = format!("<{name}");
+        for it in attributes {
+            html += &format!(" {}=\"{}\"", it.name.local, escaped(&it.value).replace('"', "&quot;"));
+        }
+        html.push('>');
+        if EMPTY.split(' ').all(|it| it != name) {
+            node.children.iter().try_for_each(|&child| self.markup(child).map(|inner| html += &inner))?;
+            html += &format!("</{name}>");
+        }
+        Ok(html)
+    }
+
     /// Returns a fragment with what `html` means inside an element named `context`.
     pub fn parse_fragment(&mut self, context: &str, html: &str) -> Result<NodeId, String> {
         check_markup(html, self.dom.tree().len())?;
@@ -126,6 +148,8 @@ impl Document {
             None => self.dom.mutate().append_children(parent, &[child]),
         }
         self.loose.remove(&child);
+        // One that has moved would keep what it had from its old parent.
+        self.restyle(child);
         self.touch(parent);
         Ok(())
     }
@@ -139,10 +163,15 @@ impl Document {
         self.loose.insert(id);
         self.touch(parent);
         // Selectors such as `:first-child` and `:empty` may match anew.
-        if let Some(parent) = self.dom.get_node_mut(parent) {
-            parent.set_restyle_hint(blitz_dom::RestyleHint::restyle_subtree());
-        }
+        self.restyle(parent);
         Ok(())
+    }
+
+    fn restyle(&mut self, id: NodeId) {
+        if let Some(node) = self.dom.get_node_mut(id) {
+            node.set_restyle_hint(blitz_dom::RestyleHint::restyle_subtree());
+            self.is_reshaped |= node.flags.is_in_document();
+        }
     }
 
     /// An element with one text keeps that node, and the same text again changes nothing.
@@ -185,6 +214,7 @@ impl Document {
             Some(value) => self.dom.mutate().set_attribute(id, attribute_name(name), value),
             None => self.dom.mutate().clear_attribute(id, attribute_name(name)),
         }
+        self.is_reshaped |= name != "style" && self.node(id)?.flags.is_in_document();
         if name.eq_ignore_ascii_case("checked")
             && let Some(element) = self.dom.get_node_mut(id).and_then(Node::element_data_mut)
         {

@@ -41,6 +41,6 @@ fn the_panel_of_turns_follows_a_running_game() {
     gui.press("F6");
     gui.wait_for("Waiting for the round to start");
     assert!(gui.shows("Player one") && gui.shows("Knight"));
-    gui.click("Knight");
+    gui.click_at(gui.rect("Player one").center() + vec2(0.0, 28.0));
     assert_eq!(gui.selected(), ["Knight"]);
 }

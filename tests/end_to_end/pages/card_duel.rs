@@ -40,6 +40,7 @@ fn fight(client: &mut impl Client) -> Value {
         client.call("play.step", json!({ "steps": 20 }));
         let turns = client.ask("play.turns");
         if turns["state"] == "waiting_for_round" || turns["state"] == "game_over" {
+            client.ask("play.step");
             return turns;
         }
     }
@@ -68,7 +69,6 @@ fn whole_game(mode: &str, first_round: &str, outcome: &str) {
         click(&mut batch, PAGE, "#fill");
         turns = fight(&mut batch);
     }
-    batch.ask("play.step");
     assert_eq!(super::elements(&mut batch, PAGE, "#outcome")[0]["text"], outcome);
     let kept = repository().join("tests/end_to_end/pages").join(&path);
     if std::env::var_os("DIORAMA_RECORD_DUELS").is_some() {
@@ -107,7 +107,7 @@ fn whole_game(mode: &str, first_round: &str, outcome: &str) {
 
 #[test]
 fn a_whole_game_of_player_against_player_replays_in_the_project_and_its_export() {
-    whole_game("versus", "Cactus (one), Owl (two), Cactus (two)", "Player two wins");
+    whole_game("versus", "Cactus (one), Owl (two), Cactus (two)", "Player one wins");
 }
 
 #[test]

@@ -205,8 +205,14 @@ fn a_new_page_works_as_it_is() {
     project.json("page new ui/new.html");
     project.diorama("page new ui/new.html").exits(1, &["exists already"]);
     let mut batch = project.batch();
-    batch.create("/Page", json!({ "Widget": {}, "WebPage": { "source": "ui/new.html" } }));
+    batch.create("/Page", json!({ "WebPage": { "source": "ui/new.html" } }));
     start(&mut batch);
+    assert_mentions(
+        &batch.ask("diagnostics.list").to_string(),
+        &["ui/new.html is not shown: /Page needs a Widget"],
+    );
+    batch.call("component.add", json!({ "object": "/Page", "component": "Widget" }));
+    batch.ask("play.step");
     click(&mut batch, "/Page", "#bonus");
     assert_eq!(batch.call("play.page", json!({ "object": "/Page" }))["output"], json!({ "bonus": 5 }));
 }

@@ -15,7 +15,7 @@ local ABILITIES = {
 	mend = { text = "Gives the ally in front 2 health when it attacks.", on = "attack" },
 	burst = { text = "Deals 3 to whoever fells it.", on = "fall" },
 }
-local LUNGES = { one = vector.create(1, 0, 0), two = vector.create(-1, 0, 0), boss = vector.create(0, 0.6, 0) }
+local LUNGES = { one = vector.create(1, 0, 0), two = vector.create(-1, 0, 0), boss = vector.create(0, 0.3, 0) }
 -- Farther than this is another view, and it jumps there.
 local LONGEST_GLIDE = 15
 
@@ -73,7 +73,7 @@ function Card:change(attribute: string, by: number): number
 	self:show_numbers()
 	self.popup.Text.text = if by > 0 then `+{by}` else tostring(by)
 	self.popup.Text.color = if by > 0 then { 0.5, 1, 0.6 } else { 1, 0.9, 0.5 }
-	self.popup.Text.visible, self.rise = true, 0
+	self.rise = 0
 	if by < 0 then
 		self.face.Sprite.flash = 0.12
 	end
@@ -141,7 +141,7 @@ function Card:update(seconds: number)
 	if self.rise then
 		local share = math.min(self.rise + seconds / 0.7, 1)
 		self.popup.position = vector.create(0, 1 + share * (2 - share) * 1.4, 0)
-		self.popup.Text.visible = share < 1
+		self.popup.Text.visible, self.popup.Sprite.visible = share < 1, share < 1
 		self.rise = if share < 1 then share else nil
 	end
 	if self.fade then

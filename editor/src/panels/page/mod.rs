@@ -18,7 +18,7 @@ use crate::{
     session::{Context, Request},
 };
 
-const SIDE_WIDTH: f32 = 320.0;
+const SIDE_WIDTH: f32 = 280.0;
 const MOST_LINES: usize = 50;
 
 #[derive(Default)]

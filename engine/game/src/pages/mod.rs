@@ -4,7 +4,7 @@ mod routing;
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
-use diorama_components::WebPage;
+use diorama_components::{WebPage, Widget};
 use diorama_diagnostics::{Event, Level as Severity};
 use diorama_hud::{Inset, Placed};
 use diorama_pages::{Element, Input, Page, SharedTrees, Start, Trees, View, Work};
@@ -105,6 +105,11 @@ impl Level {
         }
         pages.trees.retain(|id, _| component(*id).is_some());
         pages.open.values_mut().for_each(|open| open.is_shown = false);
+        for (object, page) in scene.iter::<WebPage>().filter(|it| scene.get::<Widget>(it.0).is_none()) {
+            if let Some(path) = &page.source {
+                pages.complain(path.as_str(), &format!("{} needs a Widget", scene.name_path(object)));
+            }
+        }
 
         let widgets = interface.widgets.get_mut();
         widgets.sync(scene, &library.assets, screen);

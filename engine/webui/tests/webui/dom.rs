@@ -37,6 +37,10 @@ fn scripts_read_and_change_the_document() {
             "list.replaceChildren(byId('row').content.cloneNode(true)); return list.querySelector('b').textContent",
             "new",
         ),
+        (
+            "list.innerHTML = '<p title=\\'\"\\'></p><br>'; list.append('<i>&'); list.innerHTML += '!'; return list.innerHTML",
+            "<p title=\"&quot;\"></p><br>&lt;i&gt;&amp;!",
+        ),
         ("list.hidden = true; return list.offsetHeight", "0"),
         (
             "byId('name').value += 'a'; byId('tick').checked = true; return [byId('name').value, byId('tick').matches(':checked')]",

@@ -37,12 +37,12 @@ fn only_what_shows_or_listens_takes_the_mouse() {
 #[test]
 fn hover_and_clicks_find_their_element_at_any_scale() {
     let mut run = Run::new(
-        "<style>p { margin: 60px; width: 50px; height: 20px } p:hover { width: 80px }</style>
+        "<style>p { margin: 60px; width: 50px; height: 20px; transform: translateY(50px) } p:hover { width: 80px }</style>
         <p onclick='console.log(event.clientX, event.clientY)'></p>",
     );
     run.page.set_view(View { scale: 2.0, ..VIEW });
     assert_eq!(run.size("p"), Vec2::new(100.0, 40.0));
-    assert_eq!(run.click("p"), ["93 70"]);
+    assert_eq!(run.click("p"), ["93 120"]);
     assert_eq!(run.size("p").x, 160.0);
     run.page.handle(&Input::Point(None));
     assert_eq!(run.size("p").x, 100.0);
@@ -97,4 +97,5 @@ fn the_wheel_scrolls_what_is_under_it() {
     run.point("div");
     [1.0, 1.0, -1.0].into_iter().for_each(|notches| _ = run.page.handle(&Input::Wheel(Vec2::Y * notches)));
     assert_eq!(run.said(), ["48", "70", "22"]);
+    assert_eq!([run.middle("div").y, run.middle("p").y], [58.0, 71.0]);
 }

@@ -20,7 +20,7 @@ fn a_script_that_never_ends_is_stopped_with_its_line() {
         ("while (!game.get('/never')) document.title = 1", "endless loop"),
         ("for (;;) try { while (true) {} } catch (_) {}", "endless loop"),
         ("for (;;) document.body.className = Math.random()", "endless loop"),
-        ("const again = () => Promise.resolve().then(again); again()", "endless loop"),
+        ("const again = () => queueMicrotask(again); again()", "endless loop"),
         ("const all = []; for (;;) all.push(new Array(1e6).fill(1))", "128 MiB"),
     ];
     for (code, expected) in table {

@@ -1,4 +1,5 @@
 mod boxes;
+mod changes;
 mod dom;
 mod files;
 mod input;

@@ -37,6 +37,26 @@ fn an_unchanged_page_does_no_work_and_a_changed_number_repaints_one_tile() {
 }
 
 #[test]
+fn a_transform_in_percent_follows_the_size_of_its_box() {
+    let mut run = Run::new(
+        "<body style='margin: 0'><main style='width: 100px'><p style='margin: 0; height: 9px; background: red; translate: 100%'></p></main>
+        <script>game.watch('/width', (it) => it && (document.querySelector('main').style.width = it))</script>",
+    );
+    run.picture();
+    run.set("/width", "300px");
+    let picture = run.picture();
+    assert_eq!([250, 550].map(|x| picture[(x, 4)].0[3]), [0, 255]);
+    assert!(run.page.is_hit([550.0, 4.0].into()));
+}
+
+#[test]
+fn italics_lean_to_the_right() {
+    let picture = Run::new("<body style='margin: 0; font-size: 100px'><i>I</i>").picture();
+    let [top, bottom] = [35, 85].map(|y| (0..100).find(|&x| picture[(x, y)].0[3] > 0).unwrap());
+    assert!(top > bottom + 5, "{top} {bottom}");
+}
+
+#[test]
 fn repainting_what_changed_gives_the_picture_of_a_fresh_page() {
     let styles = [
         "",
