@@ -4,7 +4,7 @@ use diorama_components::{Slider, Widget};
 use diorama_scene::{ObjectId, Scene};
 use glam::Vec2;
 
-use crate::{Happening, Key, Placed, Widgets, editing::Caret};
+use crate::{Key, Placed, Widgets, editing::Caret};
 
 /// A key moves a slider with no step of its own by this share of its way.
 const NUDGE: f32 = 0.05;
@@ -58,7 +58,9 @@ impl Widgets {
             }
             (Some(way), _) => self.focus(Some(self.neighbour(&focused, way).unwrap_or(focused.id))),
             _ if matches!(key.name, "enter" | "space" | "pad_south") => {
-                self.happenings.extend((!key.is_repeat).then_some(Happening::Click(focused.id)))
+                if !key.is_repeat {
+                    self.click(scene, focused.id);
+                }
             }
             // A menu keeps the focus, and its scripts get the key.
             _ if matches!(key.name, "escape" | "pad_east") && !self.is_menu(scene) => self.focus(None),

@@ -127,7 +127,7 @@ impl Widgets {
             Event::Pointer(place) => self.move_pointer(scene, assets, *place),
             Event::Press(key) if key.is_of_mouse() => self.press_pointer(scene, assets, key),
             Event::Press(key) => self.press_key(scene, key),
-            Event::Release("mouse_left") => self.release_pointer(),
+            Event::Release("mouse_left") => self.release_pointer(scene),
             Event::Release(_) => false,
             Event::Text(text) => self.type_text(scene, text),
         }
