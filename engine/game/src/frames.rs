@@ -115,6 +115,9 @@ impl Game {
         let moves = |level: &Level| level.animation.is_moving() || level.particles.is_active();
         self.running_levels().any(moves)
             || self.levels().any(|level| level.interface.widgets.borrow().needs_painting())
+            || self.levels().any(|level| level.pages.needs_painting())
+            // The step that hears of a new size may change the scenes below the top one.
+            || self.input.screen.is_some_and(|size| self.world().progress.screen != Some(size))
             || self.input.turn != Vec2::ZERO
             || self.clock.previous.iter().any(|moved| !moved.is_empty())
     }

@@ -68,6 +68,9 @@ pub trait Page {
     /// How long it stays as it is without input or a change of state. `None` is for ever.
     fn idle_seconds(&self) -> Option<f64>;
 
+    /// Whether [`Page::paint`] may give another picture than the last time.
+    fn needs_painting(&self) -> bool;
+
     /// Its picture as of the last step. A tile that has not changed keeps its image, and clear ones are left out.
     fn paint(&mut self) -> &[Tile];
 

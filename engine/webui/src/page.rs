@@ -209,9 +209,19 @@ impl Page for WebPage {
         (wait.is_finite() && !self.has_failed).then_some(wait.max(0.0))
     }
 
+    fn needs_painting(&self) -> bool {
+        match self.has_failed {
+            true => !self.picture.tiles().is_empty(),
+            false => self.document.borrow().needs_paint,
+        }
+    }
+
     fn paint(&mut self) -> &[Tile] {
         self.guarded(|page| page.picture.update(&mut page.document.borrow_mut()));
-        if self.has_failed { &[] } else { self.picture.tiles() }
+        if self.has_failed {
+            self.picture = Picture::default();
+        }
+        self.picture.tiles()
     }
 
     fn elements(&mut self, selector: &str) -> Result<Vec<Element>, String> {

@@ -148,6 +148,21 @@ fn saving_what_a_page_uses_reloads_it_with_its_state_and_an_endless_loop_stops_o
 }
 
 #[test]
+fn a_change_to_the_page_alone_asks_for_a_frame_and_an_unchanged_one_does_not() {
+    let project = project();
+    project.json("object delete /Crate");
+    project.write("ui/hud.css", format!("{STYLE} button:hover {{ background: red }}"));
+    let mut editor = project.editor();
+    start(&mut editor);
+    for (pointer, is_new) in [([900, 500], false), ([200, 140], true), ([205, 140], false)] {
+        editor
+            .call("view.render", json!({ "out": project.outside("view.png"), "width": 1280, "height": 720 }));
+        act(&mut editor, json!({ "pointer": pointer }));
+        assert_eq!(editor.game().unwrap().is_gliding(), is_new, "{pointer:?}");
+    }
+}
+
+#[test]
 fn going_back_in_a_run_takes_the_page_back_too() {
     let project = project();
     let mut batch = project.batch();

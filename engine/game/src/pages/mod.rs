@@ -23,6 +23,8 @@ pub(crate) struct Pages {
     trees: BTreeMap<ObjectId, SharedTrees>,
     open: BTreeMap<ObjectId, Open>,
     routing: routing::Routing,
+    /// Those that the last frame showed.
+    painted: RefCell<Vec<ObjectId>>,
     events: Vec<Event>,
     has_complained: bool,
 }
@@ -64,7 +66,13 @@ impl Pages {
         self.open.iter().filter(|(_, open)| open.is_shown).map(|(id, open)| (*id, open))
     }
 
+    pub fn needs_painting(&self) -> bool {
+        self.shown().any(|(_, open)| open.page.borrow().needs_painting())
+            || !self.shown().map(|(id, _)| id).eq(self.painted.borrow().iter().copied())
+    }
+
     pub fn insets(&self, scene: &Scene) -> Vec<Inset> {
+        self.painted.replace(self.shown().map(|(id, _)| id).collect());
         let inset = |(id, open): (_, &Open)| {
             Some(page_inset(scene.find(id)?, &mut **open.page.borrow_mut(), open.view))
         };
