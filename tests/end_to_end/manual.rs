@@ -63,7 +63,7 @@ fn furnish() -> Sandbox {
 }
 
 /// A fragment gets the table that its first function is in.
-fn play_script(project: &Sandbox, script: &str) {
+fn play_script(project: &Sandbox, page: &str, script: &str) {
     let table = script.split("function ").nth(1).and_then(|rest| rest.split(':').next()).unwrap_or("Script");
     let is_whole = script.lines().any(|line| line.starts_with("return "));
     project.write(
@@ -71,8 +71,13 @@ fn play_script(project: &Sandbox, script: &str) {
         if is_whole { script.into() } else { format!("local {table} = {{}}\n{script}\nreturn {table}") },
     );
     let mut batch = project.batch();
-    let object = batch.create("/Example", json!({ "NavAgent": {}, "Widget": {} }));
-    batch.call("script.attach", json!({ "object": object, "source": "example.luau" }));
+    let components = match page {
+        "html-interfaces.md" => json!({ "WebPage": { "source": "ui/hud.html" } }),
+        "turns.md" => json!({ "Turns": {} }),
+        _ => json!({ "NavAgent": {}, "Widget": {} }),
+    };
+    let object = batch.create("/Example", components);
+    batch.call("script.attach", json!({ "object": object, "path": "example.luau" }));
     batch.ask("play.start");
     batch.call("play.step", json!({ "steps": 5 }));
     assert_eq!(batch.call("diagnostics.list", json!({ "level": "error" }))["events"], json!([]), "{script}");
@@ -116,8 +121,16 @@ fn every_command_and_script_in_the_manual_runs() {
                     project.write("example.edit.luau", text);
                     run("diorama run example.edit.luau");
                 }
+                "lua" if name == "mods.md" => {
+                    project.write("mods/Ada.Fences/main.luau", text);
+                    run("diorama mod enable Ada.Fences; diorama mod run Ada.Fences add; diorama object get /Post");
+                }
+                "rust" if name == "native-scripts.md" => {
+                    project.write("scripts/spin.rs", text);
+                    run("diorama script build");
+                }
                 "lua" | "luau" => {
-                    play_script(&project, text);
+                    play_script(&project, &name, text);
                     scripts += 1;
                 }
                 _ => {}

@@ -44,7 +44,7 @@ fn each_template_starts_at_its_title_and_pauses_over_the_frozen_game() {
         };
         assert_eq!(replay().succeeds().stderr, "");
         project.replace_in(RECORDING, "\"click\"", "\"submit\"");
-        replay().exits(1, &["not what was recorded"]);
+        replay().exits(1, &["at step 1, the scene changed in the recording"]);
     }
 }
 

@@ -1,4 +1,4 @@
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3, Vec3A};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +36,7 @@ impl Aabb {
     }
 
     #[must_use]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -72,12 +73,14 @@ impl Aabb {
 
     /// The smallest box around this one's transformed corners.
     #[must_use]
+    #[inline]
     pub fn transformed(&self, transform: &Affine3A) -> Self {
         if self.is_empty() {
             return Self::EMPTY;
         }
-        let size = transform.matrix3.abs() * self.size();
-        Self::from_center_size(transform.transform_point3(self.center()), size)
+        let (min, max) = (Vec3A::from(self.min), Vec3A::from(self.max));
+        let (center, half) = (transform.transform_point3a((min + max) * 0.5), transform.matrix3.abs() * (max - min) * 0.5);
+        Self { min: (center - half).into(), max: (center + half).into() }
     }
 }
 

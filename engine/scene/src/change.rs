@@ -55,6 +55,7 @@ impl ChangeList {
     }
 
     /// Old changes are dropped once replaying them would cost more than rebuilding from `objects` objects.
+    #[inline]
     pub fn push(&mut self, change: Change, objects: usize) {
         if self.changes.len() >= (objects * 8).max(1 << 16) {
             let dropped = self.changes.len() / 2;

@@ -33,11 +33,13 @@ impl Transform {
         Transform { position, ..Self::default() }
     }
 
+    #[inline]
     pub fn parent_from_local(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }
 
     /// The value that saving and loading gives back, or `None` if it is not a finite transform.
+    #[inline]
     pub(crate) fn canonical(self) -> Option<Self> {
         // Adding zero turns −0, which files do not keep, into 0.
         let rotation = unit_rotation(self.rotation)? + Quat::from_array([0.0; 4]);
@@ -102,7 +104,11 @@ fn tidy_rotation(rotation: DQuat) -> Quat {
 }
 
 /// Leaves a nearly normal quaternion alone, so that loading and saving never changes its digits.
+#[inline]
 fn unit_rotation(rotation: Quat) -> Option<Quat> {
+    if (rotation.length_squared() - 1.0).abs() < 1e-5 {
+        return Some(rotation);
+    }
     let wide = rotation.as_dquat();
     match wide.length() {
         length if (length - 1.0).abs() < 1e-5 => Some(rotation),

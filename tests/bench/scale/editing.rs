@@ -51,11 +51,6 @@ fn round(gui: &mut Gui) -> Result<[Option<Duration>; 9]> {
     let pick = timed(gui, 0, |gui| gui.click_at(cube))?;
     let (moved, undo) =
         (timed(gui, 1, |gui| gui.press("PageUp"))?, timed(gui, -1, |gui| gui.press("Ctrl+Z"))?);
-    gui.press("F2");
-    gui.type_text("Box");
-    let rename = timed(gui, 1, |gui| gui.press("Enter"))?;
-    let (create, delete) =
-        (timed(gui, 1, |gui| gui.press("Ctrl+D"))?, timed(gui, 1, |gui| gui.press("Delete"))?);
     let mut drag = |share: f32| {
         let (from, to) = (gui.rect("Cube3"), gui.rect("Cube6"));
         gui.start_drag(from.center(), to.lerp_inside([0.5, share]));
@@ -64,6 +59,11 @@ fn round(gui: &mut Gui) -> Result<[Option<Duration>; 9]> {
         taken
     };
     let (reorder, reparent) = (drag(0.05)?, drag(0.5)?);
+    gui.press("F2");
+    gui.type_text("Box");
+    let rename = timed(gui, 1, |gui| gui.press("Enter"))?;
+    let (create, delete) =
+        (timed(gui, 1, |gui| gui.press("Ctrl+D"))?, timed(gui, 1, |gui| gui.press("Delete"))?);
     gui.press("Ctrl+Z Ctrl+Z Ctrl+Z Escape");
     gui.click("Search objects");
     let search = timed(gui, 0, |gui| gui.type_text("q"))?;

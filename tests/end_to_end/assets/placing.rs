@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{IMAGE, MATERIAL, MODEL, PREFAB, assert_sound, change_model, contents, furnished, with_art};
-use crate::support::{Client, Run, assert_near, files_under};
+use crate::support::{Client, Run, assert_near};
 
 #[test]
 fn settings_have_a_file_only_while_they_differ_and_give_a_placed_model_its_collider() {

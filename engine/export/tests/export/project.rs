@@ -71,7 +71,7 @@ impl Project {
     /// The names in the pack.
     pub fn packed(&self) -> Vec<String> {
         let pack = zip::ZipArchive::new(fs::File::open(self.path("out/data/game.pack")).unwrap()).unwrap();
-        pack.file_names().map(|name| name.to_string()).collect()
+        pack.file_names().map(|name| name.unwrap().into_owned()).collect()
     }
 
     /// Every file in the output folder.

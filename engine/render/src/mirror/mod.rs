@@ -231,9 +231,8 @@ impl Mirror {
         let Some(&Some(object)) = self.objects.get(handle.index()) else { return false };
         let is_simple = object.handle == handle && object.mirrored == mirrored && !self.lights.has(slot);
         if is_simple && self.instances.set_world(slot, world) {
-            self.disturb(slot);
-            self.index(handle, object.model, world);
-            self.disturb(slot);
+            let (old, new) = (self.octree.bounds(slot), self.index(handle, object.model, world));
+            old.into_iter().chain(new).filter(|_| object.casts_shadows).for_each(|it| self.disturbed.add(it));
             self.revision += 1;
         }
         is_simple
@@ -336,14 +335,16 @@ impl Mirror {
         })
     }
 
-    fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) {
+    /// Gives its box, if it has one in the octree.
+    fn index(&mut self, handle: Handle, model: ModelId, world: &Affine3A) -> Option<Aabb> {
         let asset = self.models.get(model).asset();
         let bounds =
             self.poses.of(handle, asset).map_or(asset.bounds, |(pose, _)| pose.bounds).transformed(world);
-        if bounds.is_finite() && !self.hidden.contains(&handle) {
-            self.octree.set(handle.index() as u32, bounds);
-        } else {
-            self.octree.remove(handle.index() as u32);
+        let shown = Some(bounds).filter(|it| it.is_finite() && !self.hidden.contains(&handle));
+        match shown {
+            Some(bounds) => self.octree.set(handle.index() as u32, bounds),
+            None => self.octree.remove(handle.index() as u32),
         }
+        shown
     }
 }

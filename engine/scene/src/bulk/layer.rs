@@ -60,6 +60,9 @@ impl Chunk {
 /// Row, then column, which is the order of files.
 type Key = (i32, i32);
 type Region = BTreeMap<Key, Arc<Chunk>>;
+/// Regions are shared in squares of this side, so that a copy of a huge layer still has few pointers to count.
+const DISTRICT: i32 = 4;
+type District = BTreeMap<Key, Arc<Region>>;
 
 fn key(at: IVec2) -> Key {
     (at.y, at.x)
@@ -73,9 +76,13 @@ fn region_key(chunk: IVec2) -> Key {
     key(chunk.div_euclid(IVec2::splat(REGION)))
 }
 
+fn district_key(region: Key) -> Key {
+    key(place(&region).div_euclid(IVec2::splat(DISTRICT)))
+}
+
 /// An unbounded grid in which every cell is 0 until it is written.
 #[derive(Clone, Debug, Default)]
-pub struct Layer(BTreeMap<Key, Arc<Region>>);
+pub struct Layer(BTreeMap<Key, Arc<District>>);
 
 impl PartialEq for Layer {
     fn eq(&self, other: &Layer) -> bool {
@@ -97,12 +104,12 @@ impl Layer {
 
     /// `None` for a chunk that holds nothing.
     pub fn chunk(&self, at: IVec2) -> Option<&Arc<Chunk>> {
-        self.0.get(&region_key(at))?.get(&key(at))
+        self.region(region_key(at))?.get(&key(at))
     }
 
     /// Those that hold anything, in an order that depends only on their places.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
-        self.0.values().flat_map(|region| region.iter()).map(|(at, chunk)| (place(at), chunk))
+        self.0.values().flat_map(|it| it.values()).flat_map(|region| region.iter()).map(|(at, chunk)| (place(at), chunk))
     }
 
     pub fn cell(&self, at: IVec2) -> i32 {
@@ -145,11 +152,17 @@ impl Layer {
     /// The chunks in which the two differ. What they share is passed over unread, so keep a copy of a layer
     /// to learn cheaply what has changed since.
     pub fn changed_chunks<'a>(&'a self, other: &'a Layer) -> impl Iterator<Item = IVec2> + 'a {
+        static NO_REGIONS: District = District::new();
         static NOTHING: Region = Region::new();
-        unshared(&self.0, &other.0).flat_map(|(_, regions)| {
+        let districts = unshared(&self.0, &other.0).map(|(_, both)| both.map(|it| it.unwrap_or(&NO_REGIONS)));
+        districts.flat_map(|[own, others]| unshared(own, others)).flat_map(|(_, regions)| {
             let [own, others] = regions.map(|region| region.unwrap_or(&NOTHING));
             unshared(own, others).filter(|(_, [own, other])| own != other).map(|(at, _)| place(at))
         })
+    }
+
+    fn region(&self, at: Key) -> Option<&Arc<Region>> {
+        self.0.get(&district_key(at))?.get(&at)
     }
 
     /// Sets cells along a row.
@@ -189,27 +202,39 @@ impl Layer {
     }
 
     fn change_chunk(&mut self, at: IVec2, change: impl FnOnce(&mut Chunk)) {
-        let region = Arc::make_mut(self.0.entry(region_key(at)).or_default());
-        let chunk = Arc::make_mut(region.entry(key(at)).or_default());
-        change(chunk);
-        if chunk.is_empty() {
-            region.remove(&key(at));
-        }
+        self.change_region(region_key(at), |region| {
+            let region = Arc::make_mut(region);
+            let chunk = Arc::make_mut(region.entry(key(at)).or_default());
+            change(chunk);
+            if chunk.is_empty() {
+                region.remove(&key(at));
+            }
+        });
+    }
+
+    fn change_region(&mut self, at: Key, change: impl FnOnce(&mut Arc<Region>)) {
+        let district = Arc::make_mut(self.0.entry(district_key(at)).or_default());
+        let region = district.entry(at).or_default();
+        change(region);
         if region.is_empty() {
-            self.0.remove(&region_key(at));
+            district.remove(&at);
+        }
+        if district.is_empty() {
+            self.0.remove(&district_key(at));
         }
     }
 
     /// Each region as a layer of its own.
     pub(super) fn regions(&self) -> impl Iterator<Item = (IVec2, Layer)> + '_ {
-        self.0.iter().map(|(at, region)| (place(at), Layer([(*at, region.clone())].into())))
+        self.0.values().flat_map(|district| district.keys()).map(|at| {
+            let mut alone = Layer::default();
+            alone.replace_region(place(at), self);
+            (place(at), alone)
+        })
     }
 
     pub(super) fn replace_region(&mut self, at: IVec2, from: &Layer) {
-        match from.0.get(&key(at)) {
-            Some(region) => self.0.insert(key(at), region.clone()),
-            None => self.0.remove(&key(at)),
-        };
+        self.change_region(key(at), |region| *region = from.region(key(at)).cloned().unwrap_or_default());
     }
 
     /// Makes the changes that lead from `base` to `theirs`, except to cells and items that this layer has changed

@@ -1,7 +1,7 @@
-use std::{
-    ops::{Index, IndexMut},
-    sync::Arc,
-};
+use std::ops::{Index, IndexMut};
+
+// It has no weak count, so a write to a page that is not shared takes no atomic instruction.
+use triomphe::Arc;
 
 const PAGE: usize = 1024;
 

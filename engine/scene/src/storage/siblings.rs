@@ -19,6 +19,10 @@ impl Siblings {
         self.chunks().iter().map(|chunk| chunk.len()).sum()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Handle> + '_ {
         self.chunks().iter().flat_map(|chunk| chunk.iter().copied())
     }

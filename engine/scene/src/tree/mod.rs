@@ -123,11 +123,13 @@ impl Scene {
         self.index.get(id)
     }
 
+    #[inline]
     pub fn is_alive(&self, handle: Handle) -> bool {
         self.handle_at(handle.index()) == Some(handle)
     }
 
     /// The object that lives in a slot.
+    #[inline]
     pub fn handle_at(&self, index: usize) -> Option<Handle> {
         self.nodes.get(index)?.handle
     }
@@ -137,6 +139,7 @@ impl Scene {
         self.nodes.iter().filter_map(|node| node.handle)
     }
 
+    #[inline]
     fn node(&self, handle: Handle) -> &Node {
         debug_assert!(self.is_alive(handle), "stale {handle:?}");
         &self.nodes[handle.index()]
@@ -164,16 +167,19 @@ impl Scene {
         self.node(handle).enabled
     }
 
+    #[inline]
     pub fn transform(&self, handle: Handle) -> &Transform {
         &self.locals[handle.index()]
     }
 
     /// The matrix from the object's space to the world's.
+    #[inline]
     pub fn world(&self, handle: Handle) -> Affine3A {
         self.worlds[handle.index()]
     }
 
     /// [`Scene::world`] of a parent, where `None` is the top level.
+    #[inline]
     pub fn world_of_parent(&self, parent: Option<Handle>) -> Affine3A {
         parent.map_or(Affine3A::IDENTITY, |parent| self.world(parent))
     }

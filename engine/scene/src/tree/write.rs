@@ -14,6 +14,11 @@ use crate::{
 /// Far past any level, and small enough that products of two entries stay finite.
 const WORLD_LIMIT: f32 = 1e15;
 
+fn is_in_range(world: &Affine3A) -> bool {
+    let axes = [world.matrix3.x_axis, world.matrix3.y_axis, world.matrix3.z_axis, world.translation];
+    axes.iter().all(|axis| axis.abs().cmple(Vec3A::splat(WORLD_LIMIT)).all())
+}
+
 impl Scene {
     /// An id that no object of this scene has.
     pub fn new_id(&mut self) -> ObjectId {
@@ -27,8 +32,18 @@ impl Scene {
 
     /// Moves an object of a running game. Editors use an [`Edit`](crate::Edit), which can be undone and saved.
     pub fn set_transform(&mut self, handle: Handle, transform: Transform) -> Result<(), SceneError> {
-        let transform = transform.canonical().ok_or(SceneError::OutOfRange(self.id(handle)))?;
-        let previous = *self.transform(handle);
+        let transform = transform.canonical().ok_or_else(|| SceneError::OutOfRange(self.id(handle)))?;
+        let (previous, node) = (*self.transform(handle), self.node(handle));
+        // Most of what moves has no children, and needs no walk.
+        if node.children.is_empty() {
+            let world = self.world_of_parent(node.parent) * transform.parent_from_local();
+            if !is_in_range(&world) {
+                return Err(SceneError::OutOfRange(node.id));
+            }
+            self.set_local(handle, transform);
+            self.set_world(handle, world);
+            return Ok(());
+        }
         self.set_local(handle, transform);
         self.propagate(handle, false);
         let Some(id) = self.overflow else { return Ok(()) };
@@ -38,6 +53,7 @@ impl Scene {
         Err(SceneError::OutOfRange(id))
     }
 
+    #[inline]
     pub(crate) fn note(&mut self, handle: Handle, kind: ChangeKind) {
         self.changes.push(Change { handle, kind }, self.nodes.len());
     }
@@ -252,6 +268,18 @@ impl Scene {
         self.note(handle, ChangeKind::Bulk);
     }
 
+    /// Says whether that moved it.
+    #[inline]
+    fn set_world(&mut self, handle: Handle, world: Affine3A) -> bool {
+        let differs = world != self.world(handle);
+        if differs {
+            self.worlds[handle.index()] = world;
+            self.note(handle, ChangeKind::Placed);
+        }
+        differs
+    }
+
+    #[inline]
     fn set_local(&mut self, handle: Handle, transform: Transform) {
         if *self.transform(handle) != transform {
             self.locals[handle.index()] = transform;
@@ -303,18 +331,13 @@ impl Scene {
         while let Some(handle) = pending.pop() {
             let parent = self.parent(handle);
             let mut world = self.world_of_parent(parent) * self.transform(handle).parent_from_local();
-            let axes = [world.matrix3.x_axis, world.matrix3.y_axis, world.matrix3.z_axis, world.translation];
-            if !axes.iter().all(|axis| axis.abs().cmple(Vec3A::splat(WORLD_LIMIT)).all()) {
+            if !is_in_range(&world) {
                 self.overflow = self.overflow.or(Some(self.id(handle)));
                 world = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
             }
             let enabled = self.is_active(handle) && parent.is_none_or(|parent| self.is_enabled(parent));
 
-            let (placed, toggled) = (world != self.world(handle), enabled != self.is_enabled(handle));
-            if placed {
-                self.worlds[handle.index()] = world;
-                self.note(handle, ChangeKind::Placed);
-            }
+            let (placed, toggled) = (self.set_world(handle, world), enabled != self.is_enabled(handle));
             if toggled {
                 self.nodes[handle.index()].enabled = enabled;
                 self.note(handle, ChangeKind::Toggled);
