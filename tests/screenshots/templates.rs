@@ -30,8 +30,8 @@ pub fn shoot_all(shoot: Shoot<'_>) -> Result<()> {
 fn shoot_card_duel(folder: &std::path::Path, shoot: Shoot<'_>) -> Result<()> {
     let project = diorama_workspace::create_project(&folder.join("Card Duel"), "card-duel")?;
     let mut gui = Gui::open(project.root(), &folder.join("other user"));
-    gui.click("Interface");
-    gui.click("Preview the page");
+    gui.click("ui");
+    gui.double_click("hud.html");
     let page = gui.rect("Page preview");
     gui.click_at(page.lerp_inside([0.57, 0.575]));
     gui.harness.run_steps(30);
@@ -40,8 +40,8 @@ fn shoot_card_duel(folder: &std::path::Path, shoot: Shoot<'_>) -> Result<()> {
     gui.press("F5");
     gui.harness.run_steps(10);
     // The game against the boss, filling the slots, and the fight.
-    for (x, y) in [(770.0, 470.0), (570.0, 490.0), (725.0, 490.0)] {
-        gui.click_at(egui::pos2(x, y));
+    for place in [[0.6, 0.6], [0.45, 0.59], [0.56, 0.59]] {
+        gui.click_at(gui.harness.ctx.content_rect().lerp_inside(place));
         gui.harness.run_steps(10);
     }
     gui.harness.run_steps(100);
