@@ -90,8 +90,10 @@ pub fn measure() -> Result<Vec<Figure>> {
     }
     let mut bytes = [0; 2];
     let [number, all, on_small] = medians(ROUNDS, |_| {
-        let number = (full.frame("jump")?, bytes[0] = full.uploaded).0;
-        let all = (full.frame("run")?, bytes[1] = full.uploaded).0;
+        let number = full.frame("jump")?;
+        bytes[0] = full.uploaded;
+        let all = full.frame("run")?;
+        bytes[1] = full.uploaded;
         Ok([number, all, small.frame("jump")?])
     })?;
     report_size("Uploaded for one number on a 1080p page", bytes[0], "all of it changed", bytes[1], 0.05);

@@ -38,10 +38,13 @@ const WORK_PER_HOST_CALL: u64 = 40;
 /// For each node that is made, or laid out at a script's demand.
 const WORK_PER_NODE: u64 = 40;
 
+/// A promise that failed with no handler, and the text and stack of its error.
+type Rejection = (Persistent<rquickjs::Value<'static>>, String, String);
+
 pub(crate) struct Scripts {
     // Dropped in this order, since the runtime must outlast its values.
     entries: Persistent<Object<'static>>,
-    rejections: Rc<RefCell<Vec<(Persistent<rquickjs::Value<'static>>, String, String)>>>,
+    rejections: Rc<RefCell<Vec<Rejection>>>,
     context: Context,
     shared: Rc<Shared>,
 }

@@ -153,7 +153,9 @@ impl Game {
     pub(crate) fn hear_pages(&mut self, inputs: &[(ObjectId, Input)]) {
         let Level { scene, pages, .. } = &mut self.world_mut().level;
         for (id, input) in inputs {
-            pages.open.get_mut(id).map(|open| open.page.get_mut().handle(input));
+            if let Some(open) = pages.open.get_mut(id) {
+                open.page.get_mut().handle(input);
+            }
         }
         let mut calls = Vec::new();
         for (&id, trees) in &pages.trees {

@@ -40,7 +40,11 @@ fn an_entity_with_more_turns_waits_for_the_others_of_its_side() {
 fn a_side_keeps_its_place_when_its_last_entity_leaves() {
     let mut machine = game(Mode::Versus, [3, 0, 0]);
     machine.rules.turns_per_round = 2;
-    let movers = round_with(&mut machine, |machine, id| (id == 12).then(|| machine.leave(12)).unwrap_or(()));
+    let movers = round_with(&mut machine, |machine, id| {
+        if id == 12 {
+            machine.leave(12);
+        }
+    });
     assert_eq!(movers, [11, 12, 13, 11, 13]);
 }
 
