@@ -89,8 +89,11 @@ fn run(arguments: Arguments, pages: Option<Engine>) -> Result<(), Error> {
     // A headless run is the same every time, so it has no seed of its own and no saved data.
     let user_folder = user_folder(&manifest).filter(|_| !arguments.headless);
     if let Some(folder) = &user_folder {
-        let heading =
-            format!("{} {}, on Diorama {}", manifest.name, manifest.game_version, env!("CARGO_PKG_VERSION"));
+        let heading = format!(
+            "{}, on Diorama {}",
+            [&*manifest.name, &manifest.game_version].join(" ").trim(),
+            env!("CARGO_PKG_VERSION")
+        );
         log::open(folder, &heading)
             .unwrap_or_else(|error| warn(FileError::io(folder, "keep a log in it", &error)));
     }

@@ -31,8 +31,9 @@ fn is_allowed(expression: &str) -> bool {
 fn every_dependency_has_a_licence_that_a_game_can_ship_under() {
     assert!(is_allowed("GPL-2.0 OR MIT") && !is_allowed("(MIT OR Zlib) AND GPL-3.0") && !is_allowed(""));
     let is_refused = |it: &&Value| {
- let is_read = WITH_BSD_FILES.iter().any(|name| it["name"] == *name);
- !it["source"].is_null() && !is_read && !is_allowed(it["license"].as_str().unwrap_or_default()) };
+        let is_read = WITH_BSD_FILES.iter().any(|name| it["name"] == *name);
+        !it["source"].is_null() && !is_read && !is_allowed(it["license"].as_str().unwrap_or_default())
+    };
     let refused: Vec<_> =
         packages().iter().filter(is_refused).map(|it| format!("{} {}", it["name"], it["license"])).collect();
     assert_eq!(refused, [""; 0]);

@@ -20,6 +20,7 @@ mod mcp;
 mod menus;
 mod mods;
 mod motion;
+mod moving_pictures;
 mod native;
 mod pages;
 mod playing;

@@ -72,7 +72,7 @@ fn play_script(project: &Sandbox, page: &str, script: &str) {
     );
     let mut batch = project.batch();
     let components = match page {
-        "html-interfaces.md" => json!({ "WebPage": { "source": "ui/hud.html" } }),
+        "html-interfaces.md" => json!({ "Widget": {}, "WebPage": { "source": "ui/hud.html" } }),
         "turns.md" => json!({ "Turns": {} }),
         _ => json!({ "NavAgent": {}, "Widget": {} }),
     };
@@ -123,7 +123,9 @@ fn every_command_and_script_in_the_manual_runs() {
                 }
                 "lua" if name == "mods.md" => {
                     project.write("mods/Ada.Fences/main.luau", text);
-                    run("diorama mod enable Ada.Fences; diorama mod run Ada.Fences add; diorama object get /Post");
+                    run(
+                        "diorama mod enable Ada.Fences; diorama mod run Ada.Fences add; diorama object get /Post",
+                    );
                 }
                 "rust" if name == "native-scripts.md" => {
                     project.write("scripts/spin.rs", text);

@@ -78,3 +78,18 @@ fn widgets_are_drawn_over_the_scene_alike_by_the_editor_and_the_exported_game() 
         assert!((500..3000).contains(&picture.pixels().filter(|it| it.0 == [255, 0, 255]).count()), "{name}");
     }
 }
+
+#[test]
+fn a_link_from_a_button_waits_for_a_click_and_does_what_its_file_is_for() {
+    let project = Sandbox::new("game", "platformer");
+    let mut editor = project.editor();
+    editor.create("/Go", json!({ "Widget": {}, "Button": {} }));
+    for (file, action) in
+        [(TITLE, "change_scene"), ("prefabs/coin.prefab.json", "spawn"), ("assets/coin.wav", "play_sound")]
+    {
+        let made =
+            editor.call("link.create", json!({ "from": "/Go", "to": "/Go", "values": { "file": file } }));
+        let link = &editor.field("/Go", "Links.list")[made["name"].as_str().unwrap()];
+        assert_eq!([&link["on"], &link["action"]], ["click", action]);
+    }
+}

@@ -185,8 +185,9 @@ impl Session {
         state: ApplicationStateMachine,
     ) -> Vec<Signal> {
         if self.dock.open_panels().contains(&"profiler") {
-            let ((), spans) =
-                profile::record(|| scope("Whole frame", || self.run_frame(ui, preferences, state)));
+            let ((), spans) = profile::record(|| {
+                scope("Frame, on the processor", || self.run_frame(ui, preferences, state))
+            });
             self.status.frames.drain(..self.status.frames.len().saturating_sub(KEPT_FRAMES - 1));
             self.status.frames.push(spans);
         } else {

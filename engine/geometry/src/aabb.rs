@@ -79,7 +79,8 @@ impl Aabb {
             return Self::EMPTY;
         }
         let (min, max) = (Vec3A::from(self.min), Vec3A::from(self.max));
-        let (center, half) = (transform.transform_point3a((min + max) * 0.5), transform.matrix3.abs() * (max - min) * 0.5);
+        let (center, half) =
+            (transform.transform_point3a((min + max) * 0.5), transform.matrix3.abs() * (max - min) * 0.5);
         Self { min: (center - half).into(), max: (center + half).into() }
     }
 }

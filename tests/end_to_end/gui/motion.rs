@@ -64,3 +64,40 @@ fn a_drag_from_one_object_to_another_links_them() {
     gui.press("Ctrl+Z");
     assert!(gui.scene().get::<Links>(gui.object("Plate")).is_none());
 }
+
+#[test]
+fn a_built_in_effect_is_copied_and_changed_in_the_workshop() {
+    let project = Sandbox::empty();
+    project.json("object create Torch Emitter.profile=builtin:sparks");
+    let mut gui = project.gui();
+    gui.click("Torch");
+    gui.click("Edit the effect");
+    gui.click("Make a copy to change…");
+    gui.press("Enter");
+    let stops =
+        || file(&project, "assets/sparks.particles.json")["size_over_life"].as_array().map_or(0, Vec::len);
+    let before = stops();
+    gui.double_click("Size curve");
+    assert!(stops() > before);
+    gui.press("Ctrl+Z");
+    assert_eq!(stops(), before);
+    let emitter = gui.scene().get::<diorama_components::Emitter>(gui.object("Torch")).unwrap();
+    assert_eq!(emitter.profile.as_str(), "assets/sparks.particles.json");
+}
+
+#[test]
+fn a_state_and_a_layer_are_added_in_the_graph() {
+    let project = Sandbox::new("game", "platformer");
+    let mut gui = project.gui();
+    gui.click("Expand all");
+    gui.click("Figure");
+    gui.click("Edit the states");
+    let layers = || file(&project, "assets/hero.states.json")["layers"].as_array().unwrap().clone();
+    gui.move_to(gui.rect("Add a layer").center() + vec2(20.0, 40.0));
+    [true, false].into_iter().for_each(|is_pressed| gui.button(egui::PointerButton::Secondary, is_pressed));
+    gui.click("Add a state");
+    gui.click("Add a layer");
+    assert_eq!((layers().len(), layers()[0]["states"].as_object().unwrap().len()), (2, 3));
+    gui.press("Ctrl+Z Ctrl+Z");
+    assert_eq!((layers().len(), layers()[0]["states"].as_object().unwrap().len()), (1, 2));
+}

@@ -40,7 +40,7 @@ fn the_profiler_lists_the_parts_of_a_frame_and_holds_one_that_is_clicked() {
     let mut gui = project.gui();
     gui.run("Profiler");
     gui.press("F6");
-    gui.wait_for("Whole frame");
+    gui.wait_for("Frame, on the processor");
     gui.click_at(gui.rect("Frames").right_center() - vec2(8.0, 0.0));
     gui.click("Follow new frames");
     assert!(gui.shows("Click a frame"));

@@ -45,6 +45,8 @@ impl Summary {
         let (scene, objects) = (cx.scene, cx.view.selection.handles());
         let kinds =
             scene.registry().types().iter().filter(|kind| objects.iter().all(|&it| scene.has(it, kind.id)));
+        let is_on_screen = objects.iter().all(|&it| scene.get::<diorama_components::Widget>(it).is_some());
+        let kinds = kinds.filter(|kind| !is_on_screen || kind.id != diorama_scene::ComponentId::TRANSFORM);
         let components = kinds.filter_map(|kind| {
             let values = objects.iter().rev().filter_map(|&object| scene.component_json(object, kind.id));
             Some((kind.id, Shown::of(&kind.shape, values)?))

@@ -109,7 +109,11 @@ impl Layer {
 
     /// Those that hold anything, in an order that depends only on their places.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
-        self.0.values().flat_map(|it| it.values()).flat_map(|region| region.iter()).map(|(at, chunk)| (place(at), chunk))
+        self.0
+            .values()
+            .flat_map(|it| it.values())
+            .flat_map(|region| region.iter())
+            .map(|(at, chunk)| (place(at), chunk))
     }
 
     pub fn cell(&self, at: IVec2) -> i32 {

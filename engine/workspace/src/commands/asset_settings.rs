@@ -62,7 +62,7 @@ fn existing_file(workspace: &Workspace, path: &str) -> Result<String> {
     Ok(path)
 }
 
-/// Describe a file: its kind, size and settings, a model's triangles, size, regions and nodes, an image's pixels.
+/// Describe a file: its kind, size and settings, a model's triangles, size, regions, nodes and clips, an image's pixels.
 #[derive(Deserialize, JsonSchema)]
 pub struct Info {
     /// Its path in the project.
@@ -90,6 +90,7 @@ impl Command<Workspace> for Info {
                     "size": json::to_value(&(!model.bounds.is_empty()).then(|| model.bounds.size())),
                     "regions": model.regions.iter().map(|region| &region.name).collect::<Vec<_>>(),
                     "nodes": model.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(),
+                    "clips": model.rig.iter().flat_map(|rig| &rig.clips).map(|clip| &clip.name).collect::<Vec<_>>(),
                     "files": model.files,
                 })
             }

@@ -117,7 +117,7 @@ impl Command<Workspace> for CreateLink {
         workspace.edit(|transaction| {
             let scene = transaction.scene();
             let (from, to) = (self.from.find(scene)?, self.to.find(scene)?);
-            let mut link = json::to_value(&guess(scene, from, to));
+            let mut link = json::to_value(&guess(scene, from, to, given["list"]["link"]["file"].as_str()));
             json::apply_patch(&mut link, &given["list"]["link"].take());
             link.as_object_mut()
                 .into_iter()
@@ -139,16 +139,20 @@ impl Command<Workspace> for CreateLink {
     }
 }
 
-fn guess(scene: &Scene, from: Handle, to: Handle) -> Link {
+fn guess(scene: &Scene, from: Handle, to: Handle, file: Option<&str>) -> Link {
     let has_clips =
         |object| scene.get::<Timeline>(object).is_some() || scene.get::<Animator>(object).is_some();
     let on = match scene.get::<Collider>(from) {
+        _ if scene.get::<diorama_components::Button>(from).is_some() => LinkEvent::Click,
         Some(collider) if collider.trigger => LinkEvent::TriggerEnter,
         _ if has_clips(from) => LinkEvent::ClipEnd,
         Some(_) => LinkEvent::Contact,
         None => LinkEvent::Signal,
     };
-    let action = match to {
+    let action = match file {
+        Some(file) if file.ends_with(diorama_project::SCENE_SUFFIX) => LinkAction::ChangeScene,
+        Some(file) if file.ends_with(diorama_project::PREFAB_SUFFIX) => LinkAction::Spawn,
+        Some(_) => LinkAction::PlaySound,
         _ if !scene.is_active(to) => LinkAction::Activate,
         _ if has_clips(to) => LinkAction::PlayClip,
         _ if scene.get::<Emitter>(to).is_some() => LinkAction::Emit,
