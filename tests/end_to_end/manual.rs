@@ -12,10 +12,11 @@ const BEFORE: &[(&str, &str)] = &[
         "files.md",
         "mkdir assets/city; cp assets/brick.png assets/city; diorama asset export assets/new.glb; diorama object create Old Model.source=assets/old.glb",
     ),
+    ("mods.md", "diorama new ../other"),
     ("saving-and-git.md", "git init -q; git add .; git commit -qm start"),
 ];
-/// Their exit code tells what they found, or they need a name that only a real merge gives.
-const MAY_FAIL: [&str; 2] = ["diorama asset broken", "diorama conflict resolve"];
+/// Their exit code tells what they found, or they need a real merge.
+const MAY_FAIL: [&str; 3] = ["diorama asset broken", "diorama conflict resolve", "git commit"];
 
 fn pages() -> impl Iterator<Item = (String, String)> {
     let names = files_under(&repository().join("docs")).into_iter().filter(|name| name.ends_with(".md"));

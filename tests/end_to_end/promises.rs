@@ -36,7 +36,7 @@ fn losses(old: &Value, new: &Value, place: &str) -> Vec<String> {
             let lost = old.iter().flat_map(|(key, old)| losses(old, &new[key], &format!("{place}/{key}")));
             lost.chain(demands_more.then(|| format!("{place} requires more"))).collect()
         }
-        (Value::Array(old), Value::Array(new)) if !old.iter().all(Value::is_number) => {
+        (Value::Array(old), Value::Array(new)) if !old.first().is_some_and(Value::is_number) => {
             let lost = |old: &Value| {
                 let place = format!("{place}/{}", name(old).unwrap_or_default());
                 let tries =
@@ -178,4 +178,15 @@ fn no_damage_to_any_file_of_a_project_makes_the_editor_panic() {
     }
     assert_eq!(panics, [""; 0]);
     assert!(noticed > 20 && harmless > 20, "{noticed} and {harmless}");
+}
+
+#[test]
+fn data_files_may_write_whole_numbers_with_a_point() {
+    let (project, _) = first_project();
+    for (file, number) in [("assets/coin.sheet.json", "[0"), ("assets/embers.particles.json", "36")] {
+        let expected = project.json(&format!("asset info {file}"))["settings"].take();
+        project.replace_in(file, number, &format!("{number}.0"));
+        project.replace_in(file, "\"version\": 1", "\"version\": 1.0");
+        assert_eq!(project.json(&format!("asset info {file}"))["settings"], expected);
+    }
 }

@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, rect: Rect) {
         ),
         false => tr!("Playing on a copy. {keys} stops.", keys = cx.preferences.keymap.label("play")),
     };
-    paint_chip(&painter, rect.left_top() + vec2(PAD, PAD), Align2::LEFT_TOP, &hint);
+    paint_chip(&painter, rect.left_bottom() + vec2(PAD, -PAD), Align2::LEFT_BOTTOM, &hint);
     if cx.view.game.has_mouse {
         // The hidden pointer still roams the window, and must click nothing of the editor's.
         let window = ui.content_rect();

@@ -15,15 +15,17 @@ pub fn parse<T: DeserializeOwned>(
 ) -> Result<T, AssetError> {
     let bad = |cause: String| AssetError::Settings(cause);
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    let mut value: T = json::parse(&text).map_err(|error| bad(error.to_string()))?;
+    // Many programs write every number with a point, and writing it again drops those.
+    let again = || json::parse(&json::to_line(&json::parse::<json::Object>(&text).ok()?)).ok();
+    let mut value: T = json::parse(&text).or_else(|error| again().ok_or_else(|| bad(error.to_string())))?;
     let header = unknown(&mut value);
     if header.shift_remove("format").is_none_or(|found| found != format) {
         return Err(bad(format!("it lacks \"format\": \"{format}\"")));
     }
-    match header.shift_remove("version").and_then(|version| version.as_u64()) {
+    match header.shift_remove("version").and_then(|version| json::to_line(&version).parse::<u64>().ok()) {
         Some(1..=VERSION) => Ok(value),
         Some(newer) if newer > VERSION => Err(bad(format!("a newer Diorama wrote it, as version {newer}"))),
-        _ => Err(bad("it has no \"version\"".into())),
+        _ => Err(bad("it has no \"version\" that is a whole number".into())),
     }
 }
 

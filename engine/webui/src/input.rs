@@ -90,7 +90,7 @@ impl WebPage {
         if button == 0 && clicks > 0 && self.document.borrow().is_text_field(target) {
             // Blitz counts clicks by the wall clock. One far away resets its count, and the rest come at once.
             self.act_with_mouse(target, Vec2::splat(-1e6), DomEventData::PointerDown);
-            (0..clicks).for_each(|_| _ = self.act_with_mouse(target, pixel, DomEventData::PointerDown));
+            (0..clicks).for_each(|_| self.act_with_mouse(target, pixel, DomEventData::PointerDown));
             self.mouse.field = Some(target);
         }
         true

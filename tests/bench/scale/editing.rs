@@ -5,15 +5,14 @@ use std::time::Duration;
 use diorama_tests::Gui;
 use serde_json::json;
 
-use super::Timing;
+use super::{FRAME, Timing};
 use crate::{
     Result,
     figure::{Figure, time},
     grid::{Grid, LARGE, MAIN},
 };
 
-const EDITS: [&str; 9] =
-    ["Pick", "Move", "Undo", "Rename", "Create", "Delete", "Reorder", "Reparent", "Type a search"];
+const EDITS: [&str; 8] = ["Pick", "Move", "Undo", "Rename", "Create", "Delete", "Reorder", "Reparent"];
 
 /// Looking down on the first group, which shows the same cubes at any size.
 fn open(grid: &Grid) -> Result<Gui> {
@@ -45,7 +44,7 @@ fn timed(gui: &mut Gui, steps: isize, act: impl FnOnce(&mut Gui)) -> Result<Opti
     }
 }
 
-/// In the order of [`EDITS`]. It leaves the scene as it was.
+/// In the order of [`EDITS`], and then a letter of a search. It leaves the scene as it was.
 fn round(gui: &mut Gui) -> Result<[Option<Duration>; 9]> {
     let cube = gui.on_screen([2.0, 0.5, 0.0]);
     let pick = timed(gui, 0, |gui| gui.click_at(cube))?;
@@ -81,7 +80,9 @@ pub fn one_object() -> Result<Vec<Figure>> {
     let figure = |(index, edit): (usize, &str)| {
         timings[index].against(&format!("{edit} at 1,000,000"), "at 10,000", &timings[index + 9], 2.0)
     };
-    Ok(EDITS.into_iter().enumerate().map(figure).collect())
+    let search =
+        timings[8].against("Type a search at 1,000,000", "a 60th of a second", &Timing(vec![FRAME]), 1.0);
+    Ok(EDITS.into_iter().enumerate().map(figure).chain([search]).collect())
 }
 
 pub fn every_object() -> Result<Vec<Figure>> {

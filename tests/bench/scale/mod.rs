@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use crate::{Result, figure::Figure};
 
+const FRAME: Duration = Duration::from_micros(16_667);
 pub const SIZES: [(usize, &str); 3] = [(10_000, "10,000"), (100_000, "100,000"), (1_000_000, "1,000,000")];
 
 /// The times of one thing over several rounds.

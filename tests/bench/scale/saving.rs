@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::json;
 
-use super::{SIZES, Timing, child};
+use super::{FRAME, SIZES, Timing, child};
 use crate::{
     Result,
     figure::{Figure, NO_TARGET, report_size, time},
@@ -17,8 +17,6 @@ use crate::{
     grid::{Grid, MAIN, run},
     peers,
 };
-
-const FRAME: Duration = Duration::from_micros(16_667);
 
 pub fn measure() -> Result<Vec<Figure>> {
     let (mut figures, mut smaller) = (Vec::new(), None);

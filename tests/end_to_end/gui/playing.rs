@@ -41,6 +41,8 @@ fn a_person_walks_the_template_scrubs_back_and_saves_the_run_as_a_test() {
     gui.press("F9");
     assert_eq!(steps(&gui), 0);
     gui.press("Escape");
+    assert_eq!(gui.editor().state(), Playing, "the game binds it");
+    gui.press("Shift+Escape");
     assert_eq!(gui.editor().state(), Editing);
     drop(gui);
     assert!(project.diorama("replay").succeeds().stdout.starts_with("tests/run.replay.json: the same"));
