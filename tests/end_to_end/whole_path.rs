@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, MAIN, Run, Sandbox, assert_mentions, corpus, files_under};
+use crate::support::{Client, MAIN, Run, Sandbox, assert_mentions, corpus, packed_files};
 
 fn play(project: &Sandbox) -> Vec<Value> {
     let mut batch = project.batch();
@@ -65,11 +65,15 @@ fn build_play_and_export(project: &Sandbox, [floor, falling, unused]: [&str; 3])
     assert_eq!(run_game(project, &nudged_game, &[]), played_after_nudge);
     let shot = image::open(project.outside("shot.png")).unwrap().to_rgb8();
     assert_ne!(shot.get_pixel(shot.width() / 2, shot.height() / 2), shot.get_pixel(0, shot.height() / 2));
-    files_under(&project.outside("first"))
+    packed_files(&project.outside("first"))
 }
 
 fn assets_among(files: &[String]) -> Vec<&str> {
-    files.iter().filter(|file| file.contains("/assets/")).filter_map(|file| file.rsplit('/').next()).collect()
+    files
+        .iter()
+        .filter(|file| file.starts_with("assets/"))
+        .filter_map(|file| file.rsplit('/').next())
+        .collect()
 }
 
 #[test]
@@ -106,7 +110,7 @@ fn a_path_in_the_wrong_letter_case_is_reported_and_is_the_same_in_the_editor_and
 
     let is_drawn = project.json("scene stats")["triangles"] == 1;
     let warnings = project.json("game export ../out")["warnings"].to_string();
-    assert_eq!(assets_among(&files_under(&project.outside("out"))).contains(&"a.gltf"), is_drawn);
+    assert_eq!(assets_among(&packed_files(&project.outside("out"))).contains(&"a.gltf"), is_drawn);
     assert_eq!(warnings.contains("Props/a.gltf"), !is_drawn);
     assert_mentions(&project.read(MAIN), &["Props/a.gltf"]);
 }

@@ -26,9 +26,10 @@ fn every_component_has_a_row_for_each_field_that_fits_a_narrow_and_a_wide_panel(
             runtime: None,
         };
         let mut gui = Gui::start(launch, vec2(width, 2600.0));
+        gui.click("Has Transform");
+        let left = gui.rect("Active").left() - 10.0;
         for kind in registry.types() {
             gui.click(&format!("Has {}", kind.info.name));
-            let left = gui.rect("Active").left() - 10.0;
             let nodes =
                 gui.harness.root().children_recursive().filter(|node| node.accesskit_node().has_bounds());
             let (labels, controls): (Vec<_>, Vec<_>) = nodes
