@@ -31,6 +31,7 @@ mod protocol;
 mod recovery;
 mod reference;
 mod saving;
+mod scale;
 mod sequences;
 mod settings;
 mod support;

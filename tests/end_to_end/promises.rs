@@ -138,12 +138,10 @@ fn damaged(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
     bytes
 }
 
-/// `DIORAMA_FUZZ_SEEDS` makes it go on for longer.
 #[test]
 fn no_damage_to_any_file_of_a_project_makes_the_editor_panic() {
-    let seeds = std::env::var("DIORAMA_FUZZ_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
     let (mut noticed, mut harmless, mut panics) = (0, 0, Vec::new());
-    for seed in 0..seeds {
+    for seed in 0..crate::support::seeds(120) {
         let ((project, files), mut random) = (first_project(), fastrand::Rng::with_seed(seed));
         let file = &files[seed as usize % files.len()];
         project.write(

@@ -51,8 +51,17 @@ const KEYS: [&str; 40] = [
     "F2",
     "Ctrl+D",
 ];
-const ACTIONS: [&str; 6] =
-    ["Add cube", "Add spot light", "Add camera at", "Four panes", "One pane", "Colliders of all"];
+const ACTIONS: [&str; 9] = [
+    "Add panel",
+    "Add row",
+    "Add button",
+    "Add cube",
+    "Add spot light",
+    "Add camera at",
+    "Four panes",
+    "One pane",
+    "Colliders of all",
+];
 
 fn somewhere(random: &mut fastrand::Rng, gui: &Gui) -> Pos2 {
     let rows = Rect::from_min_max(pos2(10.0, 130.0), pos2(150.0, 300.0));
@@ -69,7 +78,7 @@ fn somewhere(random: &mut fastrand::Rng, gui: &Gui) -> Pos2 {
 #[test]
 fn whatever_a_user_does_nothing_panics_and_undo_leads_back_to_the_start() {
     let mut verbs = BTreeSet::new();
-    for seed in 0..2 {
+    for seed in 0..crate::support::seeds(2) {
         let (project, mut random) = (Sandbox::starter(), fastrand::Rng::with_seed(seed));
         let mut gui = project.gui();
         let start = write_scene(gui.scene());

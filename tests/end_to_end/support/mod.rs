@@ -56,6 +56,11 @@ pub fn packed_files(folder: &Path) -> Vec<String> {
         .collect()
 }
 
+/// How many seeds a random test tries. `DIORAMA_MORE_SEEDS=10` makes that ten times as many.
+pub fn seeds(usual: u64) -> u64 {
+    usual * std::env::var("DIORAMA_MORE_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
 #[track_caller]
 pub fn assert_mentions(text: &str, fragments: &[&str]) {
     for fragment in fragments {
