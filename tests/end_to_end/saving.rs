@@ -219,3 +219,19 @@ fn a_file_that_changes_during_a_save_in_the_background_is_merged_first() {
     assert_mentions(&project.read(MAIN), &["Ours", "Their floor"]);
     assert_eq!(project.root.join("scenes").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_change_that_keeps_the_files_size_and_time_is_not_copied_into_the_next_save_unmerged() {
+    let project = Sandbox::starter();
+    let mut editor = project.editor();
+    editor.create("/First", json!({}));
+    editor.ask("scene.save");
+    let file = std::fs::File::options().write(true).open(project.root.join(MAIN)).unwrap();
+    let time = file.metadata().unwrap().modified().unwrap();
+    project.replace_in(MAIN, "\"Floor\"", "\"Flour\"");
+    file.set_modified(time).unwrap();
+
+    editor.start_save(|| ()).unwrap();
+    editor.wait_for_save().unwrap();
+    assert!(editor.names().contains(&"Flour".into()) && project.read(MAIN).contains("Flour"));
+}

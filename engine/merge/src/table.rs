@@ -32,7 +32,20 @@ impl<'a, const N: usize> Table<'a, N> {
         let outlines = (parsed.into_iter().zip(SIDES))
             .map(|(outline, side)| outline.map_err(|error| MergeError { side, error }))
             .collect::<Result<Vec<_>, _>>()?;
+        Self::of(registry, files, &outlines)
+    }
 
+    /// The same by [`Outline::split`]. Rows that are alike in every file have not been checked.
+    pub fn unchecked(registry: &Arc<Registry>, files: [&'a str; N]) -> Option<Self> {
+        let outlines = files.iter().map(|file| Outline::split(file)).collect::<Option<Vec<_>>>()?;
+        Self::of(registry, files, &outlines).ok()
+    }
+
+    fn of(
+        registry: &Arc<Registry>,
+        files: [&'a str; N],
+        outlines: &[Outline<'a>],
+    ) -> Result<Self, MergeError> {
         let mut rests: [&[(ObjectId, &str)]; N] = std::array::from_fn(|column| &*outlines[column].objects);
         let mut rows = Vec::with_capacity(rests[0].len());
         while let Some(id) = rests.iter().filter_map(|rest| Some(rest.first()?.0)).min() {

@@ -35,13 +35,13 @@ pub struct Merged {
 pub fn merge(registry: &Arc<Registry>, base: &str, ours: &str, theirs: &str) -> Result<Merged, MergeError> {
     let empty_scene = text::write_scene(&Scene::new(registry.clone()));
     let base = if base.trim().is_empty() { &empty_scene } else { base };
-    let table = Table::new(registry, [base, ours, theirs])?;
-
-    let mut draft = Draft::new(registry, &table);
-    draft.merge_each_object();
-    if tree::repair(&mut draft)
-        && let Ok(merged) = finish(registry, &draft)
-    {
+    let files = [base, ours, theirs];
+    // Loading the result checks what the quick split has not.
+    if let Some(merged) = Table::unchecked(registry, files).and_then(|table| combine(registry, &table)) {
+        return Ok(merged);
+    }
+    let table = Table::new(registry, files)?;
+    if let Some(merged) = combine(registry, &table) {
         return Ok(merged);
     }
 
@@ -54,6 +54,12 @@ pub fn merge(registry: &Arc<Registry>, base: &str, ours: &str, theirs: &str) -> 
         draft.keep_whole(first, &draft.open.clone());
     }
     finish(registry, &draft).map_err(|error| MergeError { side: Side::Theirs, error })
+}
+
+fn combine(registry: &Arc<Registry>, table: &Table<'_, 3>) -> Option<Merged> {
+    let mut draft = Draft::new(registry, table);
+    draft.merge_each_object();
+    tree::repair(&mut draft).then(|| finish(registry, &draft).ok())?
 }
 
 fn finish(registry: &Arc<Registry>, draft: &Draft<'_>) -> Result<Merged, TextError> {

@@ -102,3 +102,22 @@ fn a_record_that_cannot_be_read_is_listed_and_can_be_dropped() {
         assert_eq!(text::write_scene(&dropped), file(&level()));
     }
 }
+
+#[test]
+fn what_all_three_files_lay_out_oddly_is_still_merged_or_refused() {
+    let saved = |patch: Value| file(&patched(&level(), &patch));
+    let files = [saved(json!({})), saved(range(6)), saved(json!({ "yard": { "tag": "x" } }))];
+    let merged_after = |old: &str, new: &str| {
+        assert!(files.iter().all(|file| file.contains(old)), "{old} is not in {}", files[0]);
+        let [base, ours, theirs] = files.each_ref().map(|file| file.replace(old, new));
+        merge(&registry(), &base, &ours, &theirs).map(|merged| merged.text)
+    };
+    let expected = saved(patched(&range(6), &json!({ "yard": { "tag": "x" } })));
+    assert_eq!(merged_after("\n", "\n").unwrap(), expected);
+    // Two objects then look like one to a split by lines.
+    for object in ["lamp", "room"] {
+        let joined = merged_after(&format!("\n    }},\n    \"{object}\""), &format!(" }}, \"{object}\""));
+        assert_eq!(text::write_scene(&load(&joined.unwrap())), expected);
+    }
+    assert!(merged_after("\"Tower\"", "Tower").is_err());
+}

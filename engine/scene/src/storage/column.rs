@@ -35,6 +35,8 @@ pub(crate) trait Column: Any + Send + Sync {
     /// Whether there was one to remove.
     fn remove(&mut self, handle: Handle) -> bool;
     fn owners(&self) -> Box<dyn Iterator<Item = Handle> + '_>;
+    /// The owners, in either column, whose values may differ between the two.
+    fn unshared(&self, other: &dyn Column) -> Vec<Handle>;
     fn share(&self) -> Box<dyn Column>;
 }
 
@@ -75,6 +77,12 @@ impl<T: Component> Column for TypedColumn<T> {
         Box::new(self.iter().map(|(handle, _)| handle))
     }
 
+    fn unshared(&self, other: &dyn Column) -> Vec<Handle> {
+        let other: &Self = (other as &dyn Any).downcast_ref().expect("a component id names one type");
+        let rows = self.rows.unshared(&other.rows).flat_map(|row| [self.rows.get(row), other.rows.get(row)]);
+        rows.flatten().map(|(owner, _)| *owner).collect()
+    }
+
     fn share(&self) -> Box<dyn Column> {
         Box::new(self.clone())
     }
@@ -93,6 +101,15 @@ impl Clone for Columns {
 impl Columns {
     pub fn get(&self, id: ComponentId) -> Option<&dyn Column> {
         self.0.get(usize::from(id.0))?.as_deref()
+    }
+
+    /// See [`Column::unshared`].
+    pub fn unshared<'a>(&'a self, other: &'a Columns) -> impl Iterator<Item = Handle> + 'a {
+        let ids = (0..).map(ComponentId).take(self.0.len().max(other.0.len()));
+        ids.flat_map(|id| match (self.get(id), other.get(id)) {
+            (Some(ours), Some(theirs)) => ours.unshared(theirs),
+            (ours, theirs) => ours.or(theirs).into_iter().flat_map(Column::owners).collect(),
+        })
     }
 
     /// The object's components, by id.

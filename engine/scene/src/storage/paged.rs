@@ -42,6 +42,17 @@ impl<T: Clone> Paged<T> {
         Arc::make_mut(&mut self.pages[self.len / PAGE]).pop()
     }
 
+    /// The indices, of either vector, on pages that the two do not share. Only those entries can differ.
+    pub fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
+        let is_shared = |page: usize| {
+            self.pages.get(page).zip(other.pages.get(page)).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+        };
+        let end = self.len.max(other.len);
+        (0..end.div_ceil(PAGE))
+            .filter(move |&page| !is_shared(page))
+            .flat_map(move |page| page * PAGE..end.min((page + 1) * PAGE))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.pages.iter().flat_map(|page| page.iter())
     }

@@ -3,14 +3,16 @@
 mod lines;
 mod outline;
 mod read;
+mod saved;
 mod write;
 
 pub use outline::Outline;
 pub(crate) use outline::check_setting;
 pub(crate) use read::insert_objects;
 pub use read::{read_object, read_scene};
+pub use saved::{SavedText, write_scene_to};
 pub(crate) use write::{body_text, objects_text};
-pub use write::{object_text, write_flattened, write_outline, write_scene, write_scene_to, write_whole};
+pub use write::{object_text, write_flattened, write_outline, write_scene, write_whole};
 
 pub const FORMAT: &str = "diorama-scene";
 pub const VERSION: u64 = 1;

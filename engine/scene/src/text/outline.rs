@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
+use rayon::prelude::*;
 use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, Visitor},
@@ -9,7 +10,10 @@ use serde::{
 use serde_json::{Value, value::RawValue};
 use smallvec::SmallVec;
 
-use super::{FORMAT, VERSION};
+use super::{
+    FORMAT, VERSION,
+    lines::{self, Of},
+};
 use crate::{
     ObjectId, SceneError,
     json::{self, Fault, MAX_DEPTH, TextError},
@@ -32,6 +36,19 @@ impl<'a> Outline<'a> {
             newer.map_or_else(|| TextError::syntax(text, &error), |fault| fault.locate(text))
         })?;
         Self::from_file(text, file).map_err(|fault| fault.locate(text))
+    }
+
+    /// A quick split of a file that is laid out as saved. It checks no syntax, so it is right only if each
+    /// object then parses.
+    pub fn split(text: &'a str) -> Option<Outline<'a>> {
+        let (header, map) = lines::header_and_objects(text)?;
+        let split = |piece: &'a str| -> Option<Vec<_>> {
+            let members = lines::members::<Vec<_>>(piece, Of::Scene)?;
+            members.into_iter().map(|(id, text)| Some((id.parse::<ObjectId>().ok()?, text))).collect()
+        };
+        let objects = lines::pieces(map)?.into_par_iter().map(split).collect::<Option<Vec<_>>>()?.concat();
+        let settings = Outline::parse(&header).ok()?.settings;
+        objects.is_sorted_by(|a, b| a.0 < b.0).then_some(Outline { settings, objects })
     }
 
     fn from_file(text: &'a str, file: File<'a>) -> Result<Outline<'a>, Fault> {

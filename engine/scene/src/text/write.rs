@@ -16,11 +16,11 @@ use crate::{
 };
 
 /// Objects are written on all cores in runs of this many.
-const RUN: usize = 2048;
+pub(super) const RUN: usize = 2048;
 
 /// A run of objects as text.
 #[derive(Default)]
-struct Run {
+pub(super) struct Run {
     text: Vec<u8>,
     /// Where each component was written, by its address. Holding it keeps that address from being used again.
     written: FxHashMap<usize, (ComponentValue, Range<usize>)>,
@@ -31,19 +31,13 @@ pub fn write_scene(scene: &Scene) -> String {
     in_memory(|out| write_own(scene, false, out))
 }
 
-/// [`write_scene`] in large pieces, so that the text is never all in memory.
-pub fn write_scene_to(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
-    write_own(scene, false, out)
-}
-
 /// [`write_scene`] with the bulk data inside, for a text that has no folder beside it.
 pub fn write_whole(scene: &Scene) -> String {
     in_memory(|out| write_own(scene, true, out))
 }
 
 fn write_own(scene: &Scene, with_bulk: bool, out: &mut dyn Write) -> io::Result<()> {
-    let handles = by_id(scene, scene.handles().filter(|&handle| scene.origin(handle).is_none()));
-    write_file(out, scene.settings(), &handles, |run, &(_, handle)| {
+    write_file(out, scene.settings(), &own_objects(scene), |run, &(_, handle)| {
         write_entry(run, scene.registry(), &scene.record(handle), with_bulk)
     })
 }
@@ -101,6 +95,10 @@ fn into_text(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
+pub(super) fn own_objects(scene: &Scene) -> Vec<(ObjectId, Handle)> {
+    by_id(scene, scene.handles().filter(|&handle| scene.origin(handle).is_none()))
+}
+
 fn by_id(scene: &Scene, handles: impl Iterator<Item = Handle>) -> Vec<(ObjectId, Handle)> {
     let mut sorted: Vec<_> = handles.map(|handle| (scene.id(handle), handle)).collect();
     // The stable sort finds the runs that loading left in order.
@@ -114,14 +112,19 @@ fn write_file<T: Sync>(
     items: &[T],
     write: impl Fn(&mut Run, &T) + Sync,
 ) -> io::Result<()> {
+    write_header(out, settings)?;
+    write_map(out, items, write)?;
+    out.write_all(b"\n}\n")
+}
+
+/// All that comes before the map of objects. Gives its length.
+pub(super) fn write_header(out: &mut dyn Write, settings: &json::Object) -> io::Result<usize> {
     let mut header = Vec::new();
     let mut file = Block::open(&mut header, 0);
     file.member("format", FORMAT);
     file.member("version", &VERSION);
     settings.iter().for_each(|(key, value)| file.member(key, value));
-    out.write_all(file.key("objects"))?;
-    write_map(out, items, write)?;
-    out.write_all(b"\n}\n")
+    out.write_all(file.key("objects")).map(|()| header.len())
 }
 
 fn write_map<T: Sync>(
@@ -129,27 +132,42 @@ fn write_map<T: Sync>(
     items: &[T],
     write: impl Fn(&mut Run, &T) + Sync,
 ) -> io::Result<()> {
-    let text_of = |items: &[T]| {
+    write_runs(out, &items.chunks(RUN).collect::<Vec<_>>(), |_| Ok(None), write).map(drop)
+}
+
+/// Writes a map of objects, and gives the length of each run. `known` is asked in turn for a run's text.
+pub(super) fn write_runs<T: Sync>(
+    out: &mut dyn Write,
+    runs: &[&[T]],
+    mut known: impl FnMut(usize) -> io::Result<Option<Vec<u8>>>,
+    write: impl Fn(&mut Run, &T) + Sync,
+) -> io::Result<Vec<usize>> {
+    let text_of = |items: &&[T]| {
         let mut run = Run { text: Vec::with_capacity(items.len() * 384), ..Run::default() };
-        for item in items {
+        for item in *items {
             run.text.extend_from_slice(b",\n    ");
             write(&mut run, item);
         }
         run.text
     };
-    let batch_size = if items.len() > RUN { RUN * 4 * rayon::current_num_threads() } else { RUN };
-    for (index, batch) in items.chunks(batch_size).enumerate() {
-        let mut runs = if batch.len() > RUN {
-            batch.par_chunks(RUN).map(text_of).collect()
+    let mut lengths = Vec::with_capacity(runs.len());
+    let batch_size = if runs.len() > 1 { 4 * rayon::current_num_threads() } else { 1 };
+    for batch in runs.chunks(batch_size) {
+        let indices = lengths.len()..lengths.len() + batch.len();
+        let texts = indices.map(&mut known).collect::<io::Result<Vec<_>>>()?;
+        let complete = |(text, run): (Option<Vec<u8>>, _)| text.unwrap_or_else(|| text_of(run));
+        let texts: Vec<_> = if texts.iter().filter(|text| text.is_none()).count() > 1 {
+            texts.into_par_iter().zip(batch).map(complete).collect()
         } else {
-            vec![text_of(batch)]
+            texts.into_iter().zip(batch).map(complete).collect()
         };
-        if index == 0 {
-            runs[0][0] = b'{';
+        for mut text in texts {
+            text[0] = if lengths.is_empty() { b'{' } else { b',' };
+            out.write_all(&text)?;
+            lengths.push(text.len());
         }
-        runs.iter().try_for_each(|run| out.write_all(run))?;
     }
-    out.write_all(if items.is_empty() { b"{}" } else { b"\n  }" })
+    out.write_all(if runs.is_empty() { b"{}" } else { b"\n  }" }).map(|()| lengths)
 }
 
 fn write_id(out: &mut Vec<u8>, id: ObjectId) {
@@ -158,7 +176,7 @@ fn write_id(out: &mut Vec<u8>, id: ObjectId) {
     out.extend_from_slice(b"\": ");
 }
 
-fn write_entry(run: &mut Run, registry: &Registry, record: &Record, with_bulk: bool) {
+pub(super) fn write_entry(run: &mut Run, registry: &Registry, record: &Record, with_bulk: bool) {
     write_id(&mut run.text, record.id);
     write_object(run, registry, &record.body, Some(record), with_bulk);
 }

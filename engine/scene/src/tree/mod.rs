@@ -86,6 +86,20 @@ impl Scene {
         }
     }
 
+    /// The slots whose own data may differ between two scenes, each once. With a recent snapshot they are few.
+    pub(crate) fn unshared_slots(&self, other: &Scene) -> Vec<usize> {
+        let owners = self.columns.unshared(&other.columns).map(|handle| handle.index());
+        let mut slots: Vec<usize> = self
+            .nodes
+            .unshared(&other.nodes)
+            .chain(self.locals.unshared(&other.locals))
+            .chain(owners)
+            .collect();
+        slots.sort();
+        slots.dedup();
+        slots
+    }
+
     pub fn registry(&self) -> &Arc<Registry> {
         &self.registry
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use diorama_scene::{Edit, Handle, OrderKey, Scene, Transform, rotation_from_degrees};
+use diorama_scene::{Edit, Handle, OrderKey, Scene, Transform, rotation_from_degrees, text::write_scene_to};
 use fastrand::Rng;
 use glam::Vec3;
 use serde_json::{Value, json};
@@ -110,6 +110,37 @@ fn random_edits_undo_and_redo_exactly() {
         assert_eq!(Some(&state(&scene)), states.last(), "seed {seed}");
     }
     assert!(counts.len() == KINDS.len() + 1 && counts.values().all(|&count| count > 30), "{counts:?}");
+}
+
+#[test]
+fn a_save_that_copies_from_the_last_gives_the_same_bytes_as_a_whole_one() {
+    const OBJECTS: usize = 6_500;
+    let (mut random, mut scene) = (Rng::with_seed(3), with_prefabs(crowd(OBJECTS)));
+    let (mut file, mut counts) = (Vec::new(), BTreeMap::<&str, u32>::new());
+    let mut saved = write_scene_to(&scene, None, &mut file).unwrap();
+    for serial in 0..64 {
+        let kind = KINDS[serial as usize % KINDS.len()];
+        if scene.apply(&random_edit(&mut random, &scene, kind, serial)).is_err() {
+            continue;
+        }
+        let old_file = std::mem::take(&mut file);
+        saved = write_scene_to(&scene, Some((&saved, &mut &old_file[..])), &mut file).unwrap();
+        assert!(file == scene.text().as_bytes(), "after edit {serial}, {kind}");
+        if saved.rewritten < OBJECTS * 2 / 3 && file != old_file {
+            *counts.entry(kind).or_default() += 1;
+        }
+    }
+    assert!(counts.len() == KINDS.len(), "some kind of edit never let a run be copied: {counts:?}");
+
+    // Whole runs go, the first among them, and then come back.
+    let first: Vec<_> = scene.children(None).map(|it| scene.id(it)).filter(|it| *it < id("n-5000")).collect();
+    let mut edit = Edit::Remove { objects: first };
+    for _ in 0..2 {
+        edit = scene.apply(&edit).unwrap();
+        let old_file = std::mem::take(&mut file);
+        saved = write_scene_to(&scene, Some((&saved, &mut &old_file[..])), &mut file).unwrap();
+        assert!(file == scene.text().as_bytes());
+    }
 }
 
 #[test]

@@ -137,7 +137,7 @@ impl Document {
     /// Records that the scene is now `saved`, the file with that hash, plus the `unsaved` edits.
     pub(super) fn rebase(&mut self, saved: Scene, hash: u64, unsaved: &[diorama_scene::Edit], log: &mut Log) {
         let old_hash = std::mem::replace(&mut self.saved_hash, hash);
-        (self.saved, self.edits_since_plan) = (saved, None);
+        (self.saved, self.saved_text, self.edits_since_plan) = (saved, None, None);
         self.history.set_saved(unsaved.is_empty());
         if self.writer.is_none() {
             return;

@@ -13,7 +13,7 @@ use std::{path::PathBuf, sync::Arc};
 use diorama_commands::{Direction, Entry, FileChange, History, Journal, Replay, Result, refuse};
 use diorama_diagnostics::{Event, Level, Log};
 use diorama_project::{FileError, Project, read_text_if_present, write_atomically};
-use diorama_scene::{ChangeCursor, Edit, Scene};
+use diorama_scene::{ChangeCursor, Edit, Scene, text::SavedText};
 pub(crate) use local_files::{LocalFiles, remove_abandoned_local_writes, unsaved_documents};
 pub(crate) use regions::{Regions, region_changes};
 pub(crate) use relocation::Occasion;
@@ -29,6 +29,8 @@ pub struct Document {
     /// The scene as its file last held it: the base of a merge with a change on disk.
     saved: Scene,
     saved_hash: u64,
+    /// While the file is one that this process wrote.
+    saved_text: Option<Arc<SavedText>>,
     regions: Regions,
     /// `None` while there is no file.
     stamp: Option<disk::Stamp>,

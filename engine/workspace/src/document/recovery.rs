@@ -72,6 +72,7 @@ impl Document {
             history,
             saved,
             saved_hash,
+            saved_text: None,
             regions,
             stamp,
             journal_stamp,

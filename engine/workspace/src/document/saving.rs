@@ -2,14 +2,19 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufReader, Write},
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
+    sync::Arc,
+    thread,
 };
 
 use diorama_commands::{Entry, Result, refuse};
 use diorama_diagnostics::Log;
 use diorama_project::{FileError, Replacement, remove_abandoned_writes};
-use diorama_scene::{Edit, Scene, text::write_scene_to};
+use diorama_scene::{
+    Edit, Scene,
+    text::{SavedText, write_scene_to},
+};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Document, JournalState, LocalFiles, disk::Stamp};
@@ -20,11 +25,14 @@ pub(crate) struct Plan {
     file: PathBuf,
     local: LocalFiles,
     old_hash: u64,
+    /// Of the file with that hash, if this process wrote it.
+    old_text: Option<Arc<SavedText>>,
 }
 
 /// The same, on the disk under another name.
 pub(crate) struct Draft {
     scene: Scene,
+    text: SavedText,
     hash: u64,
     file: Replacement,
 }
@@ -42,35 +50,70 @@ impl<W: Write> Write for Hashing<W> {
     }
 }
 
-/// Whether the file's bytes have that hash, without holding them all.
+impl<R: Read> Read for Hashing<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.1.read(bytes).inspect(|&read| self.0.update(&bytes[..read]))
+    }
+}
+
+impl Hashing<File> {
+    fn open(file: &Path) -> Option<Self> {
+        Some(Hashing(Xxh3Default::new(), file.is_file().then(|| File::open(file))?.ok()?))
+    }
+
+    /// Reads the rest, without holding it all.
+    fn ends_with_hash(mut self, hash: u64) -> bool {
+        let rest = io::copy(&mut BufReader::with_capacity(1 << 18, &mut self), &mut io::sink());
+        rest.is_ok() && self.0.digest() == hash
+    }
+}
+
 pub(super) fn has_hash(file: &Path, hash: u64) -> bool {
-    let mut hashing = Hashing(Xxh3Default::new(), io::sink());
-    let read = |file| io::copy(&mut BufReader::with_capacity(1 << 18, file), &mut hashing);
-    file.is_file() && File::open(file).and_then(read).is_ok() && hashing.0.digest() == hash
+    Hashing::open(file).is_some_and(|file| file.ends_with_hash(hash))
 }
 
 impl Plan {
     pub fn write(self) -> Result<Draft> {
+        self.sync(self.draft_from_old_file().map_or_else(|| self.draft(None), Ok)?)
+    }
+
+    /// Gives nothing unless that file proves to be the one that was last saved.
+    fn draft_from_old_file(&self) -> Option<Draft> {
+        let (text, mut file) = (self.old_text.as_ref()?, Hashing::open(&self.file)?);
+        let draft = self.draft(Some((text, &mut file))).ok()?;
+        file.ends_with_hash(self.old_hash).then_some(draft)
+    }
+
+    fn draft(&self, earlier: Option<(&SavedText, &mut dyn Read)>) -> Result<Draft> {
         self.file.parent().into_iter().for_each(remove_abandoned_writes);
         let mut out = Hashing(
             Xxh3Default::new(),
             io::BufWriter::with_capacity(1 << 16, Replacement::begin(&self.file)?),
         );
         let failed = |error| FileError::io(&self.file, "write it", &error);
-        write_scene_to(&self.scene, &mut out).map_err(failed)?;
+        let text = write_scene_to(&self.scene, earlier, &mut out).map_err(failed)?;
         let (hash, file) = (out.0.digest(), out.1.into_inner().map_err(|error| failed(error.into_error()))?);
-        file.sync()?;
-        self.local.copy_base(file.temporary_path(), hash);
-        Ok(Draft { scene: self.scene, hash, file })
+        Ok(Draft { scene: self.scene.snapshot(), text, hash, file })
+    }
+
+    /// The journal's copy is made while the disk is busy.
+    fn sync(&self, draft: Draft) -> Result<Draft> {
+        let synced = thread::scope(|scope| {
+            scope.spawn(|| self.local.copy_base(draft.file.temporary_path(), draft.hash));
+            draft.file.sync()
+        });
+        if synced.is_err() && draft.hash != self.old_hash {
+            self.local.drop_base(draft.hash);
+        }
+        Ok(synced.map(|()| draft)?)
     }
 
     /// Gives nothing if the file has changed or cannot be written. With the draft come the files that it makes
     /// obsolete: while they are open, deleting them takes no time.
     pub fn write_if_unchanged(self) -> Option<(Draft, [Option<File>; 2])> {
-        let (file, old_hash) = (self.file.clone(), self.old_hash);
-        let obsolete = [&file, &self.local.base(old_hash)].map(|path| File::open(path).ok());
-        let draft = self.write().ok()?;
-        has_hash(&file, old_hash).then_some((draft, obsolete))
+        let obsolete = [&self.file, &self.local.base(self.old_hash)].map(|path| File::open(path).ok());
+        let whole = || self.draft(None).ok().filter(|_| has_hash(&self.file, self.old_hash));
+        Some((self.sync(self.draft_from_old_file().or_else(whole)?).ok()?, obsolete))
     }
 }
 
@@ -89,7 +132,13 @@ impl Document {
 
     fn plan(&self) -> Plan {
         let (file, local) = (self.file.clone(), self.local.clone());
-        Plan { scene: self.scene.snapshot(), file, local, old_hash: self.saved_hash }
+        Plan {
+            scene: self.scene.snapshot(),
+            file,
+            local,
+            old_hash: self.saved_hash,
+            old_text: self.saved_text.clone(),
+        }
     }
 
     /// For a save during which editing goes on. `None` if the disk has news, which only [`Document::save`] takes in.
@@ -114,7 +163,7 @@ impl Document {
 
     fn put_in_place(
         &mut self,
-        Draft { scene, hash, file }: Draft,
+        Draft { scene, text, hash, file }: Draft,
         unsaved: &[Edit],
         log: &mut Log,
     ) -> Result<()> {
@@ -129,6 +178,7 @@ impl Document {
         (self.stamp, self.disk_problem) = (Stamp::of(&self.file), None);
         self.regions.remove_unowned(&self.saved, &scene);
         self.rebase(scene, hash, unsaved, log);
+        self.saved_text = Some(Arc::new(text));
         Ok(())
     }
 
