@@ -8,7 +8,7 @@ use diorama_assets::{
 };
 use diorama_components::{Brush, BrushRole, Camera, Light, LightKind, Model};
 use diorama_files::Kind;
-use diorama_project::{REPLAY_SUFFIX, SCRIPT_SUFFIX};
+use diorama_project::REPLAY_SUFFIX;
 use diorama_scene::{Handle, ObjectId, Scene};
 
 use crate::design::icons;
@@ -37,6 +37,8 @@ pub fn kind_icon(kind: Kind) -> &'static str {
         Kind::Scene => icons::MAP_TRIFOLD,
         Kind::Image => icons::IMAGE,
         Kind::Material => icons::PALETTE,
+        Kind::Script => icons::CODE,
+        Kind::Sound => icons::SPEAKER_HIGH,
         Kind::Other => icons::FILE,
     }
 }
@@ -56,11 +58,9 @@ pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
         Kind::Other if path.ends_with(".css") => icons::FILE_CSS,
         Kind::Other if path.ends_with(".js") => icons::FILE_JS,
         Kind::Other if is_a_tiled_map(path) => icons::SQUARES_FOUR,
-        Kind::Other if path.ends_with(".ttf") || path.ends_with(".otf") => icons::TEXT_AA,
-        Kind::Other if path.ends_with(SCRIPT_SUFFIX) || is_a_script(path) => icons::CODE,
+        Kind::Other if diorama_assets::formats::is_font(path) => icons::TEXT_AA,
         Kind::Other if path.ends_with(SHADER_SUFFIX) => icons::DROP_HALF,
         Kind::Other if path.ends_with(REPLAY_SUFFIX) => icons::FILM_STRIP,
-        Kind::Other if diorama_audio::is_sound(path) => icons::SPEAKER_HIGH,
         _ => kind_icon(kind),
     }
 }
@@ -69,7 +69,7 @@ pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
 pub fn is_a_script(path: &str) -> bool {
     let is_for_the_editor =
         path.ends_with(diorama_workspace::commands::edit_script::SUFFIX) || path.starts_with("mods/");
-    !is_for_the_editor && (path.ends_with(SCRIPT_SUFFIX) || diorama_native::Language::of(path).is_some())
+    !is_for_the_editor && Kind::of(path) == Kind::Script
 }
 
 /// Whether it can be put on an object.
@@ -108,6 +108,11 @@ fn level_icon(scene: &Scene, object: Handle) -> Option<&'static str> {
 
 pub fn can_be_placed(path: &str) -> bool {
     matches!(kind_of(path), Kind::Model | Kind::Prefab) || diorama_import::quake::is_map(path)
+}
+
+/// Whether dropping it in a 3D scene makes an object.
+pub fn becomes_an_object(path: &str) -> bool {
+    can_be_placed(path) || is_a_sheet(path) || is_a_tiled_map(path) || kind_of(path) == Kind::Sound
 }
 
 /// Whether it has a panel of its own among those for animation and particles.

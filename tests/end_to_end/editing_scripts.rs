@@ -55,6 +55,71 @@ fn a_script_that_fails_names_its_line_and_changes_nothing() {
 }
 
 #[test]
+fn a_script_can_use_every_level_tool() {
+    let project = Sandbox::empty();
+    let before = project.read(MAIN);
+    project.write(
+        "hill.luau",
+        r#"
+local hill = diorama.terrain.create { cells = 32 }.id
+diorama.terrain.sculpt { object = hill, points = { { 0, 0, 0 } }, mode = "flatten", height = 3, strength = 1 }
+diorama.brush.create { from = { 0, 3, 0 }, to = { 2, 5, 2 }, name = "Hut" }
+diorama.spline.create { points = { { 0, 0, 0 }, { 8, 0, 8 } }, kind = "road" }
+print(diorama.navigation.bake().triangles > 0, diorama.brush.info { object = "/Hut" } ~= nil)
+"#,
+    );
+    assert_eq!(project.diorama("run hill.luau").succeeds().stdout, "true\ttrue\n");
+    assert_mentions(&project.read(MAIN), &["\"Terrain\"", "\"Brush\"", "\"SplineSweep\""]);
+    assert_eq!(project.json("history undo")["label"], "Run hill.luau");
+    assert_eq!(project.read(MAIN), before);
+}
+
+#[test]
+fn changes_to_one_file_in_one_step_add_up() {
+    const STONE: &str = "assets/stone.material.json";
+    const CLIP: &str = "assets/open.clip.json";
+    let project = Sandbox::starter();
+    let mut batch = project.batch();
+    batch.call("asset.new_material", json!({"path": STONE}));
+    let plain = project.read(STONE);
+    let request = |method: &str, parameters| json!({"method": method, "params": parameters});
+    let set = |values| request("asset.set", json!({"path": STONE, "values": values}));
+    let new_clip = |object: &str| request("timeline.new", json!({"object": object, "path": CLIP}));
+    let key =
+        |time: f32| request("timeline.key", json!({"object": "/Crate", "time": time, "field": "active"}));
+
+    let twice = json!({"requests": [new_clip("/Crate"), key(0.5), new_clip("/Floor")]});
+    batch.refuses("history.transaction", twice, &["request 3", CLIP, "written already"]);
+    let requests = [
+        set(json!({"roughness": 0.125})),
+        new_clip("/Crate"),
+        key(0.5),
+        set(json!({"metallic": 0.75})),
+        key(1.25),
+    ];
+    batch.call("history.transaction", json!({"requests": requests}));
+    assert_mentions(&project.read(STONE), &["0.125", "0.75"]);
+    assert_mentions(&project.read(CLIP), &["0.5", "1.25"]);
+
+    batch.ask("history.undo");
+    assert!(project.read(STONE) == plain && !project.root.join(CLIP).exists());
+}
+
+#[test]
+fn the_paths_that_follow_the_working_directory_are_those_whose_help_says_so() {
+    let (mut marked, mut unmarked) = (0, 0);
+    for command in diorama_editor::cli::commands() {
+        for field in command.parameters.fields() {
+            let is_said = field.doc.contains("the working directory");
+            assert_eq!(field.outside, is_said, "{} of {}", field.name, command.name);
+            marked += usize::from(field.outside);
+            unmarked += usize::from(!field.outside && field.name == "source");
+        }
+    }
+    assert!(marked > 0 && unmarked > 0);
+}
+
+#[test]
 fn the_palette_runs_a_projects_script_on_the_selection() {
     let project = Sandbox::starter();
     project.write("tools/fence.edit.luau", FENCE);

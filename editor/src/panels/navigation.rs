@@ -36,7 +36,7 @@ pub fn use_file(cx: &mut Context<'_>, path: &str) {
                 Then::Notify,
             );
         }
-        Kind::Other if diorama_audio::is_sound(path) => {
+        Kind::Sound => {
             return cx.request(Request::Hear(Some(path.to_owned())));
         }
         Kind::Other if path.ends_with(diorama_project::REPLAY_SUFFIX) => {
@@ -68,7 +68,7 @@ pub fn use_file(cx: &mut Context<'_>, path: &str) {
         Kind::Model => cx.view.tool = Tool::Stamp(path.to_owned()),
         Kind::Scene | Kind::Prefab => cx.run(scene::Open { path: path.to_owned() }),
         Kind::Image | Kind::Material => return go_to(cx, Some(path), None),
-        Kind::Folder | Kind::Other => {
+        Kind::Folder | Kind::Script | Kind::Other => {
             return cx.request(Request::OpenOutside(cx.workspace.project().root().join(path)));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc, task::Poll};
 
-use diorama_assets::{Progress, formats};
+use diorama_assets::Progress;
 use diorama_commands::{Result, refuse};
 use diorama_diagnostics::Level;
 use diorama_workspace::{
@@ -97,12 +97,9 @@ impl Session {
     }
 
     pub(super) fn choose_imports(&mut self) {
-        let extensions = [formats::MODEL_EXTENSIONS, formats::IMAGE_EXTENSIONS].concat();
-        let extensions =
-            [&extensions[..], &diorama_import::FLAT_EXTENSIONS, &[diorama_import::quake::EXTENSION]].concat();
-        let open = |egui: &egui::Context| {
-            desktop::pick_files(egui, &tr!("Import"), (&tr!("Models and images"), &extensions))
-        };
+        let extensions = diorama_import::extensions();
+        let open =
+            |egui: &egui::Context| desktop::pick_files(egui, &tr!("Import"), (&tr!("Assets"), &extensions));
         self.choose(open, Box::new(Session::import));
     }
 

@@ -11,7 +11,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{Extras, Pane, aiming};
 use crate::{
-    kinds::{DraggedFiles, can_be_a_sprite, can_be_placed, is_a_look, is_a_sheet, is_a_tiled_map},
+    kinds::{DraggedFiles, becomes_an_object, can_be_a_sprite, can_be_placed, is_a_look},
     language::tr,
     session::{Context, Request, Then, Tool},
 };
@@ -23,9 +23,7 @@ pub fn update(cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) -> bool {
     let dragged = DragAndDrop::payload::<DraggedFiles>(cx.egui);
     // In 3D an image covers what it is dropped on.
     let is_flat = cx.view.is_flat(pane.index);
-    let can_be_placed = |path: &str| {
-        can_be_placed(path) || is_a_tiled_map(path) || is_a_sheet(path) || is_flat && can_be_a_sprite(path)
-    };
+    let can_be_placed = |path: &str| becomes_an_object(path) || is_flat && can_be_a_sprite(path);
     let paths = match (&dragged, &cx.view.tool) {
         (Some(files), _) => files.0.iter().filter(|path| can_be_placed(path)).cloned().collect(),
         (None, Tool::Stamp(path)) => vec![path.clone()],

@@ -3,6 +3,7 @@
 /// The first two are read directly; the others are converted.
 pub const MODEL_EXTENSIONS: [&str; 8] = ["glb", "gltf", "fbx", "obj", "dae", "stl", "ply", "3ds"];
 pub const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr", "exr"];
+pub const SOUND_EXTENSIONS: [&str; 4] = ["wav", "ogg", "mp3", "flac"];
 pub const SHEET_SUFFIX: &str = ".sheet.json";
 
 /// In lower case; empty if there is none.
@@ -12,6 +13,14 @@ pub fn extension(path: &str) -> String {
 
 pub fn is_model(path: &str) -> bool {
     MODEL_EXTENSIONS.contains(&&*extension(path))
+}
+
+pub fn is_sound(path: &str) -> bool {
+    SOUND_EXTENSIONS.contains(&&*extension(path))
+}
+
+pub fn is_font(path: &str) -> bool {
+    ["ttf", "otf"].contains(&&*extension(path))
 }
 
 pub fn is_image(path: &str) -> bool {

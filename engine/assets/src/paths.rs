@@ -52,6 +52,13 @@ pub fn relative(referrer: &str, target: &str) -> String {
     "../".repeat(from.len() - shared) + &to[shared..].join("/")
 }
 
+/// The file that `require(name)` means in the script at `from`. `None` if it is outside the project.
+pub fn module_path(from: &str, name: &str) -> Option<String> {
+    let is_relative = name.starts_with("./") || name.starts_with("../");
+    let path = if is_relative { format!("./{}/{name}", folder_of(from)) } else { name.to_owned() };
+    normalize(&path).map(|path| if path.ends_with(".luau") { path } else { path + ".luau" })
+}
+
 /// The last name of a path.
 pub fn name_of(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)

@@ -10,7 +10,10 @@ use diorama_assets::{Assets, paths};
 use diorama_components::{AudioListener, AudioSource};
 use diorama_scene::{Component, Handle, ObjectId, Scene};
 use glam::{Affine3A, Vec3};
-use kira::{AudioManager, sound::static_sound::StaticSoundData};
+use kira::{
+    AudioManager,
+    sound::{static_sound::StaticSoundData, streaming::StreamingSoundData},
+};
 pub use output::MEMORY_RATE;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,9 +59,13 @@ impl Drop for Audio {
     }
 }
 
-/// Whether a file's name is that of a sound.
-pub fn is_sound(path: &str) -> bool {
-    ["wav", "ogg", "mp3", "flac"].contains(&&*diorama_assets::formats::extension(path))
+/// Why a file is no sound, as far as its start tells.
+pub fn check_sound(bytes: Vec<u8>) -> Result<(), String> {
+    StreamingSoundData::from_cursor(Cursor::new(bytes)).map(drop).map_err(advise)
+}
+
+fn advise(error: impl ToString) -> String {
+    format!("{}. Use a WAV, Ogg Vorbis, MP3 or FLAC file", error.to_string())
 }
 
 /// The enabled components of a type. Of objects with one id, only that of the first scene counts.
@@ -195,7 +202,6 @@ impl Audio {
         let normal = paths::normalize(path).ok_or_else(|| "it is outside the project".to_owned());
         let bytes =
             normal.and_then(|path| self.assets.source().read(&path).map_err(|error| error.to_string()));
-        let advise = |error: E| format!("{}. Use a WAV, Ogg Vorbis, MP3 or FLAC file", error.to_string());
         let sound = bytes.and_then(|bytes| decode(Cursor::new(bytes)).map_err(advise));
         sound.map_err(|cause| self.report(format!("{path} cannot be played: {cause}."))).ok()
     }

@@ -17,6 +17,7 @@ use diorama_scene::{ChangeCursor, Handle, Scene};
 use diorama_tiles::Atlases;
 pub use diorama_tiles::Rect;
 pub use following::parallax_shift;
+pub use fonts::FontFile;
 pub use stamps::{Lines, Stamp, Stamps};
 
 use crate::{following::Item, fonts::Fonts, index::Index};

@@ -26,14 +26,20 @@ impl Changes {
         self.edits.is_empty() && self.files.is_empty()
     }
 
-    /// Adds changes made after these. The first label stands.
+    /// Adds changes made after these. The first label stands, and each file is listed once.
     pub fn append(&mut self, later: Changes) {
         if self.label.is_empty() {
             self.label = later.label;
         }
         self.edits.extend(later.edits);
         self.inverses.extend(later.inverses);
-        self.files.extend(later.files);
+        for change in later.files {
+            match self.files.iter_mut().find(|earlier| earlier.path == change.path) {
+                Some(earlier) => earlier.after = change.after,
+                None => self.files.push(change),
+            }
+        }
+        self.files.retain(|change| change.before != change.after);
     }
 
     /// Takes the edits back out of the scene that they were just made in.

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use diorama_assets::{Assets, paths};
 use diorama_components::Scripts;
-use diorama_project::{PREFAB_SUFFIX, REPLAY_SUFFIX, SCRIPT_SUFFIX, is_scene_or_prefab};
+use diorama_files::named_in;
+use diorama_project::{SCRIPT_SUFFIX, is_scene_or_prefab};
 use diorama_scene::{Handle, Reference, Scene, bulk, text};
 
 /// The scene's scripts, what their fields and strings name, the files in `pending`, and all that those name in turn.
@@ -62,30 +63,4 @@ fn list_assets(scene: &Scene, object: Handle, paths: &mut Vec<String>) {
     scene
         .body(object)
         .visit_references(scene.registry(), Reference::Asset, &mut |path| paths.push(path.clone()));
-}
-
-/// A string names the file of that path, a module, or with a `/` in it every file whose path starts so.
-fn named_in(text: &str, own_path: &str, files: &[String]) -> Vec<String> {
-    let starting_with = |start: &str| {
-        let first = files.partition_point(|file| file.as_str() < start);
-        let count = files[first..].iter().take_while(|file| file.starts_with(start)).count();
-        files[first..first + count].iter().filter(|file| !file.ends_with(REPLAY_SUFFIX)).cloned()
-    };
-    let exists = |path: &String| files.binary_search(path).is_ok();
-    let mut named = Vec::new();
-    if ["prefabs.list", "prefabs::list", "Prefabs.list"].iter().any(|call| text.contains(call)) {
-        named.extend(files.iter().filter(|file| file.ends_with(PREFAB_SUFFIX)).cloned());
-    }
-    // Taking what lies between any two quotes needs no parser, and at worst ships a file that a comment names.
-    for string in text.split(['"', '\'', '`', '\n']).filter(|string| !string.is_empty()) {
-        let start = string.split(['{', '%']).next().unwrap_or_default();
-        let module = diorama_game::module_path(own_path, string).filter(exists);
-        if exists(&paths::file_of(string).to_owned()) {
-            named.push(string.to_owned());
-        } else if module.is_none() && start.contains('/') {
-            named.extend(starting_with(start));
-        }
-        named.extend(module);
-    }
-    named
 }

@@ -8,12 +8,14 @@ mod moves;
 pub mod references;
 mod relink;
 pub mod shelf;
+mod strings;
 mod usage;
 
 pub use batch::Batch;
 use diorama_project::{FileError, Project};
 pub use listing::{Entry, Kind, Listing};
 pub use moves::Moves;
+pub use strings::named_in;
 pub use usage::{Broken, Usage, Use};
 
 pub type Result<T> = std::result::Result<T, FileError>;

@@ -1,7 +1,7 @@
 //! The folders and files of a project, as an explorer shows them.
 
 use diorama_assets::{MATERIAL_SUFFIX, formats, paths, settings};
-use diorama_project::{FileError, PREFAB_SUFFIX, Project, SCENE_SUFFIX, SETTINGS_FILE};
+use diorama_project::{FileError, PREFAB_SUFFIX, Project, SCENE_SUFFIX, SCRIPT_SUFFIX, SETTINGS_FILE};
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ pub enum Kind {
     Model,
     Image,
     Material,
+    Script,
+    Sound,
     Other,
 }
 
@@ -29,6 +31,10 @@ impl Kind {
             _ if path.ends_with(MATERIAL_SUFFIX) => Kind::Material,
             _ if formats::is_model(path) => Kind::Model,
             _ if formats::is_image(path) => Kind::Image,
+            _ if path.ends_with(SCRIPT_SUFFIX) || diorama_native::Language::of(path).is_some() => {
+                Kind::Script
+            }
+            _ if formats::is_sound(path) => Kind::Sound,
             _ => Kind::Other,
         }
     }
@@ -113,6 +119,12 @@ impl Listing {
     pub fn files_at(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
         let below = self.below(path).filter(|entry| entry.kind != Kind::Folder).map(|entry| &entry.path);
         self.files.get(path).into_iter().chain(below).map(String::as_str)
+    }
+
+    pub(crate) fn sorted_files(&self) -> Vec<String> {
+        let mut files: Vec<String> = self.files.iter().cloned().collect();
+        files.sort_unstable();
+        files
     }
 
     /// What is below `folder`, is of that kind, and has each of the words in its name, in any letter case.

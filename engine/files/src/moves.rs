@@ -116,6 +116,7 @@ fn is_same_format(from: &str, to: &str) -> bool {
     match Kind::of(from) {
         // Images are known by their content, and models and their libraries by their names.
         _ if formats::has_links(from) => formats::extension(from) == formats::extension(to),
+        Kind::Script => formats::extension(from) == formats::extension(to),
         Kind::Other => !from.ends_with(formats::SHEET_SUFFIX) || to.ends_with(formats::SHEET_SUFFIX),
         kind => kind == Kind::of(to),
     }

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use crate::{
     Batch, Kind, Listing, Moves, Result,
     references::{has_references, visit_text},
+    strings::has_strings,
 };
 
 /// What becomes of one file that names others.
@@ -27,9 +28,11 @@ impl Moves {
     pub fn plan(&self, project: &Project, listing: &Listing, assets: &Assets) -> Result<Batch> {
         let moving = || self.pairs().flat_map(|(from, _)| listing.files_at(from));
         // Reading every model is slow, and models name only files of these kinds.
-        let may_be_linked = moving().any(|file| matches!(Kind::of(file), Kind::Image | Kind::Other));
+        let may_be_linked =
+            moving().any(|file| matches!(Kind::of(file), Kind::Image | Kind::Sound | Kind::Other));
         let may_change = |file: &&str| {
             has_references(file)
+                || has_strings(file)
                 || (formats::has_links(file) || diorama_pages::has_addresses(file))
                     && (may_be_linked || self.map(file).is_some())
         };
@@ -38,9 +41,10 @@ impl Moves {
         let referrers: Vec<&str> =
             listing.files_at("").filter(may_change).filter(|it| !is_link(it)).collect();
         let after: BTreeSet<String> = listing.files_at("").map(|file| self.after(file)).collect();
+        let before = listing.sorted_files();
         let relinked: Vec<_> = referrers
             .par_iter()
-            .map(|file| self.relink(file, assets, &|path| after.contains(path)))
+            .map(|file| self.relink(file, assets, &before, &|path| after.contains(path)))
             .collect();
 
         let mut batch = Batch::new(project.root());
@@ -85,6 +89,7 @@ impl Moves {
     pub fn plan_copies(&self, project: &Project, listing: &Listing, assets: &Assets) -> Result<Batch> {
         let files: Vec<&str> = self.pairs().flat_map(|(from, _)| listing.files_at(from)).collect();
         let copies: BTreeSet<String> = files.iter().map(|file| self.after(file)).collect();
+        let before = listing.sorted_files();
         let exists = |path: &str| copies.contains(path) || listing.is_file(path);
         let mut batch = Batch::new(project.root());
         for (from, to) in self.pairs().filter(|(from, _)| listing.is_folder(from)) {
@@ -94,7 +99,8 @@ impl Moves {
         }
         for file in files {
             // A file that cannot be understood is copied as it is.
-            let Relinked { bytes, settings } = self.relink(file, assets, &exists).unwrap_or_default();
+            let Relinked { bytes, settings } =
+                self.relink(file, assets, &before, &exists).unwrap_or_default();
             let (copy, own_settings) = (self.after(file), settings::path_for(file));
             for region in if is_scene_or_prefab(file) {
                 assets.source().list(&bulk::folder_of(file))
@@ -123,6 +129,7 @@ impl Moves {
         &self,
         file: &str,
         assets: &Assets,
+        before: &[String],
         exists: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Relinked> {
         let failed = |cause: AssetError| FileError::new(file, cause);
@@ -131,6 +138,11 @@ impl Moves {
             let text = text.map_err(|cause| FileError::new(file, cause))?;
             let bytes = visit_text(file, &text, &mut &*self)?.map(String::into_bytes);
             return Ok(Relinked { bytes, settings: None });
+        }
+        if has_strings(file) {
+            let text = decode_text(assets.source().read(file).map_err(failed)?).ok();
+            let text = text.and_then(|text| self.relink_strings(&text, file, before));
+            return Ok(Relinked { bytes: text.map(String::into_bytes), settings: None });
         }
         if diorama_pages::has_addresses(file) {
             let text = decode_text(assets.source().read(file).map_err(failed)?).ok();

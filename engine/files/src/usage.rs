@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use diorama_assets::{Assets, formats, paths};
-use diorama_project::{FileError, SETTINGS_FILE, decode_text};
+use diorama_project::{EDIT_SCRIPT_SUFFIX, FileError, SCRIPT_SUFFIX, SETTINGS_FILE, decode_text};
 use diorama_scene::ObjectId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::{
     Kind, Listing, Result,
     references::{Site, Visitor, has_references, visit_text},
+    strings::{has_strings, named_in},
 };
 
 /// One reference.
@@ -75,14 +76,11 @@ impl Usage {
                 Err(error) => usage.unreadable.push(error),
             }
         }
-        let mut pages = listing.files_at("").filter(|file| diorama_pages::is_page(file)).peekable();
-        let all: Vec<String> =
-            pages.peek().into_iter().flat_map(|_| listing.files_at("")).map(Into::into).collect();
-        for page in pages {
-            let used =
-                diorama_pages::files_used(page, assets.source(), &all).into_iter().filter(|it| it != page);
-            usage.uses.extend(used.map(|path| Use { file: page.into(), object: None, name: None, path }));
-        }
+        let all = listing.sorted_files();
+        usage.uses.par_extend(all.par_iter().flat_map_iter(|file| {
+            let used = named_without_schema(file, assets, &all).into_iter().filter(move |path| path != file);
+            used.map(|path| Use { file: file.clone(), object: None, name: None, path })
+        }));
         usage.uses.dedup();
         usage
     }
@@ -104,21 +102,14 @@ impl Usage {
         }
         let mut used_by = FxHashMap::<&str, Vec<&str>>::default();
         self.uses.iter().for_each(|it| used_by.entry(&it.file).or_default().push(&it.path));
-        let is_root = |file: &&str| Kind::of(file) == Kind::Scene || *file == SETTINGS_FILE;
         let (mut pending, mut used) =
-            (used_by.keys().copied().filter(is_root).collect::<Vec<_>>(), FxHashSet::default());
+            (used_by.keys().copied().filter(|file| is_root(file)).collect::<Vec<_>>(), FxHashSet::default());
         while let Some(file) = pending.pop() {
             pending.extend(used_by.get(file).into_iter().flatten().filter(|path| used.insert(**path)));
         }
-        let is_asset = |file: &str| match Kind::of(file) {
-            Kind::Other => {
-                matches!(&*formats::extension(file), "bin" | "mtl") || file.ends_with(formats::SHEET_SUFFIX)
-            }
-            kind => kind != Kind::Scene,
-        };
         Ok(listing
             .files_at("")
-            .filter(|file| is_asset(file) && !used.contains(file))
+            .filter(|file| is_asset(file) && !is_root(file) && !used.contains(file))
             .map(Into::into)
             .collect())
     }
@@ -138,6 +129,34 @@ impl Usage {
         };
         users.into_iter().map(describe).collect()
     }
+}
+
+/// The files that a page or a script may load.
+fn named_without_schema(file: &str, assets: &Assets, all: &[String]) -> BTreeSet<String> {
+    if diorama_pages::is_page(file) {
+        return diorama_pages::files_used(file, assets.source(), all).into_iter().collect();
+    }
+    let text = has_strings(file).then(|| decode_text(assets.source().read(file).ok()?).ok()).flatten();
+    named_in(&text.unwrap_or_default(), file, all).iter().map(|it| paths::file_of(it).into()).collect()
+}
+
+/// Whether it counts as used whatever names it. Compiled code has its own ways of using other sources.
+fn is_root(file: &str) -> bool {
+    let is_compiled = has_strings(file) && !file.ends_with(SCRIPT_SUFFIX) && !file.ends_with(".json");
+    Kind::of(file) == Kind::Scene
+        || file == SETTINGS_FILE
+        || file.ends_with(EDIT_SCRIPT_SUFFIX)
+        || paths::is_within(file, diorama_mods::FOLDER)
+        || is_compiled
+}
+
+/// As opposed to notes, recordings and whatever else people keep in a project.
+fn is_asset(file: &str) -> bool {
+    Kind::of(file) != Kind::Other
+        || matches!(&*formats::extension(file), "bin" | "mtl")
+        || has_references(file)
+        || formats::is_font(file)
+        || diorama_pages::is_page(file)
 }
 
 fn uses_in(file: &str, assets: &Assets, unsaved: Option<&String>) -> Result<Vec<Use>> {

@@ -26,7 +26,7 @@ mod walkers;
 mod world;
 
 pub use api::{compiled_functions, declared_fields, type_definitions};
-pub use diorama_script::{Declared, module_path};
+pub use diorama_script::Declared;
 pub use frames::{FrameRate, MAX_CATCH_UP_STEPS};
 pub use game::{Game, STEP_SECONDS, Setup};
 pub use gamepads::Gamepads;

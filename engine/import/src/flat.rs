@@ -8,7 +8,7 @@ use diorama_tiles::SHEET_SUFFIX;
 use crate::{aseprite, plan::Plan, tiled};
 
 /// Those that end in `json` are known by their content.
-pub const FLAT_EXTENSIONS: [&str; 7] = ["tmx", "tmj", "tsx", "tsj", "json", "ttf", "otf"];
+pub(crate) const FLAT_EXTENSIONS: [&str; 7] = ["tmx", "tmj", "tsx", "tsj", "json", "ttf", "otf"];
 
 pub(crate) fn is_importable(file: &Path, name: &str) -> bool {
     let is_known =

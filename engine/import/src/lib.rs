@@ -1,4 +1,4 @@
-//! Brings models and images from anywhere on disk into a project, and converts the formats that need it.
+//! Brings models, images and other assets from anywhere on disk into a project, and converts the formats that need it.
 
 mod aseprite;
 pub mod assimp;
@@ -16,14 +16,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub use diorama_assets::formats::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
 use diorama_assets::{
-    AssetError, Assets, Converter, Folder, Progress, decode_image, formats, paths, read_file,
+    AssetError, Assets, Converter, Folder, Progress, data::DataKind, decode_image, formats, paths, read_file,
 };
 use diorama_project::FileError;
-pub use flat::FLAT_EXTENSIONS;
 pub use folders::Failure;
 
 use crate::plan::Plan;
 use crate::references::Gathered;
+
+/// Scripts and shaders, which are copied as they are.
+const SOURCE_EXTENSIONS: [&str; 5] = ["luau", "rs", "cpp", "java", "wgsl"];
 
 /// What an import did. Paths are relative to the project.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +40,8 @@ pub struct Imported {
 pub enum ImportError {
     #[error(
         "Cannot import {}: only glTF, GLB, FBX, OBJ, Collada, STL, PLY and 3DS models, Quake maps, and PNG, JPEG, TGA, BMP, \
-         WebP, HDR and EXR images, Tiled maps and tilesets, Aseprite sheets and fonts are supported.",
+         WebP, HDR and EXR images, Tiled maps and tilesets, Aseprite sheets, fonts, WAV, Ogg, MP3 and FLAC sounds, \
+         scripts, shaders and Diorama's own assets are supported. A folder comes with all that it holds.",
         .0.display()
     )]
     UnknownFormat(PathBuf),
@@ -46,6 +49,8 @@ pub enum ImportError {
     BadFile { file: PathBuf, cause: AssetError },
     #[error("Cannot import {}: {cause}.", .file.display())]
     BadMap { file: PathBuf, cause: String },
+    #[error("Cannot import {}: {cause}.", .file.display())]
+    BadSound { file: PathBuf, cause: String },
     #[error("Cannot import into {0}: name a folder inside the project, such as assets/models.")]
     BadDestination(String),
     #[error("Cannot import {}: it holds the project itself.", .0.display())]
@@ -61,6 +66,22 @@ pub fn is_importable(path: &Path) -> bool {
         || formats::is_image(&name)
         || flat::is_importable(path, &name)
         || quake::is_map(&name)
+        || formats::is_sound(&name)
+        || SOURCE_EXTENSIONS.contains(&&*formats::extension(&name))
+        || DataKind::of_path(&name).is_some()
+}
+
+/// Every extension that an importable file may have, for a dialog.
+pub fn extensions() -> Vec<&'static str> {
+    let lists: [&[&str]; 6] = [
+        &MODEL_EXTENSIONS,
+        &IMAGE_EXTENSIONS,
+        &formats::SOUND_EXTENSIONS,
+        &flat::FLAT_EXTENSIONS,
+        &SOURCE_EXTENSIONS,
+        &[quake::EXTENSION],
+    ];
+    lists.concat()
 }
 
 /// [`Importer::file`] with the project's own converter.
@@ -104,6 +125,9 @@ impl Importer {
         let bytes = read_file(source).map_err(bad_file)?;
         if formats::is_image(wanted) {
             decode_image(&bytes).map_err(bad_file)?;
+        } else if formats::is_sound(wanted) {
+            let bad_sound = |cause| ImportError::BadSound { file: source.into(), cause };
+            diorama_audio::check_sound(bytes.clone()).map_err(bad_sound)?;
         }
         let wanted = &diorama_assets::tiled::telling_name(wanted, &bytes);
         let sprites =

@@ -10,6 +10,8 @@ use crate::{
 pub const SCENE_SUFFIX: &str = ".scene.json";
 pub const PREFAB_SUFFIX: &str = ".prefab.json";
 pub const SCRIPT_SUFFIX: &str = ".luau";
+/// Of a script that the editor runs over its commands, and no game does.
+pub const EDIT_SCRIPT_SUFFIX: &str = ".edit.luau";
 pub const REPLAY_SUFFIX: &str = ".replay.json";
 /// The file that marks an exported game's data folder, and the format that it names.
 pub const GAME_MANIFEST: &str = "game.json";

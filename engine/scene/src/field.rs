@@ -22,6 +22,8 @@ pub struct Field {
     pub when: Map<String, Value>,
     /// For a reference to an asset, how the names of the files that suit it end. Empty if that is not said.
     pub suffixes: Vec<String>,
+    /// Whether it names files anywhere on the computer, relative to the working directory.
+    pub outside: bool,
     pub kind: FieldKind,
 }
 
@@ -108,6 +110,7 @@ impl Field {
             example: schema["examples"].get(0).cloned(),
             when: schema["when"].as_object().cloned().unwrap_or_default(),
             suffixes,
+            outside: schema["outside"] == true,
             kind,
         }
     }

@@ -162,6 +162,7 @@ fn describe(name: &str, declaration: &Data) -> std::result::Result<(Field, Value
         example: None,
         when: Default::default(),
         suffixes: Vec::new(),
+        outside: false,
         kind: FieldKind::Any,
     };
     if field.min.zip(field.max).is_some_and(|(min, max)| min > max) {

@@ -23,7 +23,6 @@ pub use fields::Declared;
 pub use host::{Arguments, Host};
 pub use machine::declared_fields;
 pub use mlua;
-pub use modules::module_path;
 pub use runner::{Carried, Runner};
 pub use sandbox::{Sandbox, compile, explain};
 

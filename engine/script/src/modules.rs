@@ -7,16 +7,8 @@ use mlua::{Error, Lua, Result, Value as Luau};
 
 use crate::{Data, machine::Shared, sandbox};
 
-const SUFFIX: &str = ".luau";
 /// What reading a file counts as, in turns of a loop.
 const FILE_WORK: u64 = 1000;
-
-/// The file that `require(name)` means in the script at `from`. `None` if it is outside the project.
-pub fn module_path(from: &str, name: &str) -> Option<String> {
-    let is_relative = name.starts_with("./") || name.starts_with("../");
-    let path = if is_relative { format!("./{}/{name}", paths::folder_of(from)) } else { name.to_owned() };
-    paths::normalize(&path).map(|path| if path.ends_with(SUFFIX) { path } else { path + SUFFIX })
-}
 
 impl Shared {
     fn read(&self, path: &str) -> Result<Vec<u8>> {
@@ -56,7 +48,7 @@ pub(crate) fn install(lua: &Lua, shared: &Rc<Shared>) -> Result<()> {
     let require = lua.create_function(move |lua, name: String| {
         let outside = || Error::runtime(format!("{name} is not inside the project"));
         let (from, _) = sandbox::current_place(lua).unwrap_or_default();
-        for_modules.module(lua, &module_path(&from, &name).ok_or_else(outside)?)
+        for_modules.module(lua, &paths::module_path(&from, &name).ok_or_else(outside)?)
     })?;
     let text = lua.create_function(move |lua, path: String| lua.create_string(for_text.read(&path)?))?;
     let json = lua.create_function(move |_, path: String| {

@@ -2,7 +2,7 @@
 
 use diorama_commands::{Changes, Direction, Entry, FileChange, Result, Step, Transaction, refuse};
 use diorama_diagnostics::Log;
-use diorama_project::PREFAB_SUFFIX;
+use diorama_project::{PREFAB_SUFFIX, read_text_if_present};
 use diorama_scene::Scene;
 use serde_json::Value;
 
@@ -44,12 +44,30 @@ impl Workspace {
         }
     }
 
+    /// A file of the project as the open step would leave it, since its files are written only when it ends.
+    pub(crate) fn pending_text(&self, path: &str) -> Result<Option<String>> {
+        match self.pending_change(path) {
+            Some(change) => Ok(change.after.clone()),
+            None => Ok(read_text_if_present(&self.project.absolute(path)?)?),
+        }
+    }
+
+    fn pending_change(&self, path: &str) -> Option<&FileChange> {
+        self.open_step.as_ref()?.files.iter().find(|change| change.path == path)
+    }
+
     /// Changes the shown scene in a transaction. The only way that a command changes one.
     pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
         let mut transaction = Transaction::new(self.scene_to_edit()?);
         let result = change(&mut transaction)?;
         let changes = transaction.finish();
         self.note_edit();
+        let overwrites =
+            |file: &&FileChange| self.pending_change(&file.path).is_some_and(|it| it.after != file.before);
+        if let Some(path) = changes.files.iter().find(overwrites).map(|file| file.path.clone()) {
+            self.roll_back(changes);
+            return Err(refuse(format!("{path} has been written already in this step")));
+        }
         match &mut self.open_step {
             Some(open) => open.append(changes),
             None => self.commit(changes)?,

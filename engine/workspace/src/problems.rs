@@ -6,6 +6,7 @@ use diorama_animation::keys::Address;
 use diorama_assets::{
     Assets,
     data::{Data, ParticleProfile},
+    formats,
     sky::Sky,
 };
 use diorama_components::{Effects, Emitter, Environment, LinkAction, Links, Material, Model};
@@ -99,6 +100,22 @@ pub fn object_problems(scene: &Scene, object: Handle, files: &ProjectFiles, asse
         ));
     }
     problems
+}
+
+/// Of a sound, a font or a sheet. No object is blamed, since finding out takes too long for the outliner.
+pub(crate) fn file_problem(path: &str, assets: &Assets) -> Option<Problem> {
+    if formats::is_sound(path) {
+        let bytes = assets.source().read(path).map_err(|cause| cause.to_string());
+        let cause = bytes.and_then(diorama_audio::check_sound).err()?;
+        Some(error("check.broken_sound", format!("it cannot be played: {cause}")))
+    } else if formats::is_font(path) {
+        Some(error("check.broken_font", assets.get::<diorama_canvas::FontFile>(path).value.as_ref().err()?))
+    } else if path.ends_with(formats::SHEET_SUFFIX) {
+        let atlas = assets.get::<diorama_tiles::Atlas>(path);
+        Some(error("check.broken_sheet", atlas.value.as_ref().map_or_else(Some, |it| it.warnings.first())?))
+    } else {
+        None
+    }
 }
 
 fn component_problems(scene: &Scene, object: Handle, files: &ProjectFiles, problems: &mut Vec<Problem>) {

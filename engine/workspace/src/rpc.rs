@@ -6,15 +6,13 @@ use std::{
 };
 
 use diorama_commands::ErrorKind;
+use diorama_scene::Field;
 use serde_json::{Value, json};
 
 use crate::{Workspace, commands::table};
 
 /// The longest line that is taken as a request.
 pub const MAX_REQUEST_BYTES: u64 = 64 << 20;
-
-/// The parameters that name files outside the project, which are relative to the working directory.
-pub const OUTSIDE_PATHS: [&str; 5] = ["file", "out", "runtime", "source", "sources"];
 
 pub(crate) const REFUSED: i32 = -32000;
 const PARSE_ERROR: i32 = -32700;
@@ -43,9 +41,9 @@ pub fn serve(
 }
 
 /// For a client whose working directory is not this process's.
-pub fn resolve_outside_paths(parameters: &mut Value, directory: &Path) {
+pub fn resolve_outside_paths(shape: &Field, parameters: &mut Value, directory: &Path) {
     let members = parameters.as_object_mut().into_iter().flatten();
-    for (_, value) in members.filter(|(name, _)| OUTSIDE_PATHS.contains(&name.as_str())) {
+    for (_, value) in members.filter(|(name, _)| shape.member(name).is_some_and(|field| field.outside)) {
         let paths =
             if let Value::Array(items) = value { &mut items[..] } else { std::slice::from_mut(value) };
         for path in paths {

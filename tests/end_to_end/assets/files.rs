@@ -172,3 +172,63 @@ fn undo_takes_a_new_folder_away_only_while_it_is_empty() {
     editor.ask("history.undo");
     assert_eq!(project.read("new/notes.txt"), "kept");
 }
+
+const SPAWNER: &str = "scripts/spawner.luau";
+
+/// A script that is in use, and names a module, a prefab, a list of sounds and a folder of images.
+fn scripted() -> crate::support::Sandbox {
+    let project = crate::support::Sandbox::empty();
+    let mut batch = project.batch();
+    batch.cube("/Coin", [0.0; 3]);
+    batch.call("prefab.create", json!({"object": "/Coin", "path": "things/coin.prefab.json"}));
+    batch.call("object.delete", json!({"objects": ["/Coin"]}));
+    batch.create("/Spawner", json!({}));
+    project.write("scripts/names.luau", "return { coin = 'things/coin.prefab.json', label = 'things' }");
+    project.write("things/sounds.json", r#"["things/ding.wav"]"#);
+    project.write("things/ding.wav", "");
+    project.write("things/cards/1.png", png(1));
+    let spawner = "local names = require('./names')\r
+local sounds, card = \"things/sounds.json\", `things/cards/{1}.png`\r
+return { start = function() prefabs.spawn(names.coin) end }\r\n";
+    project.write(SPAWNER, spawner);
+    batch.call("script.attach", json!({"object": "/Spawner", "path": SPAWNER}));
+    batch.finish().succeeds();
+    project
+}
+
+#[test]
+fn what_only_a_script_names_is_in_use() {
+    let project = scripted();
+    ["scripts/spare.luau", "scripts/tool.edit.luau", "spare.ogg"].iter().for_each(|it| project.write(it, ""));
+    let mut batch = project.batch();
+    assert_eq!(batch.ask("asset.unused")["paths"], json!(["scripts/spare.luau", "spare.ogg"]));
+    batch.refuses("asset.trash", json!({"paths": ["things/cards/1.png"]}), &[SPAWNER]);
+    assert_eq!(
+        batch.call("asset.list", json!({"kind": "sound", "folder": "things"}))["paths"],
+        json!(["things/ding.wav"])
+    );
+}
+
+#[test]
+fn scripts_follow_the_files_that_they_name() {
+    let project = scripted();
+    let (before, mut batch) = (contents(&project), project.batch());
+    let moves =
+        [("things", "Bob's {art}"), ("scripts/names.luau", "lib/names.luau"), (SPAWNER, "spawner.luau")];
+    for (from, to) in moves {
+        batch.call("asset.move", json!({"from": from, "to": to}));
+        batch.ask("play.start");
+        batch.call("play.step", json!({"steps": 2}));
+        assert_eq!(batch.names().len(), 2, "after moving {from}");
+        batch.ask("play.stop");
+    }
+    crate::support::assert_mentions(
+        &project.read("spawner.luau"),
+        &["require('./lib/names')\r\n", "\"Bob's {art}/sounds.json\"", "`Bob's \\{art}/cards/{1}.png`"],
+    );
+    assert!(project.read("lib/names.luau").contains("label = 'things'"));
+    assert_eq!(batch.ask("asset.unused")["paths"], json!([]));
+
+    moves.iter().for_each(|_| drop(batch.ask("history.undo")));
+    assert!(contents(&project) == before);
+}

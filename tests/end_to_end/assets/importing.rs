@@ -142,3 +142,31 @@ fn an_import_and_an_export_count_their_files_for_a_progress_bar() {
     editor.progress.cancel();
     editor.refuses("game.export", export, &["cancelled"]);
 }
+
+#[test]
+fn a_sound_is_imported_and_placed_and_a_broken_one_is_named() {
+    let (project, coin) =
+        (Sandbox::empty(), crate::support::repository().join("assets/templates/platformer/assets/coin.wav"));
+    project.write("../noise.ogg", "not a sound");
+    project.write("../spin.luau", "return {}");
+    let mut batch = project.batch();
+    batch.refuses(
+        "asset.import",
+        json!({"source": project.outside("noise.ogg")}),
+        &["noise.ogg", "Ogg Vorbis"],
+    );
+    assert_eq!(
+        batch.call("asset.import", json!({"source": project.outside("spin.luau")}))["path"],
+        "assets/spin.luau"
+    );
+    assert_eq!(batch.call("asset.import", json!({"source": coin}))["path"], "assets/coin.wav");
+    batch.call("asset.place", json!({"path": "assets/coin.wav"}));
+    assert_eq!(batch.field("/coin", "AudioSource.clip"), "assets/coin.wav");
+    assert_eq!(batch.ask("project.check")["errors"], 0);
+
+    batch.create("/Sign", json!({"Text": {"font": "sign.ttf"}, "Sprite": {"source": "sign.sheet.json"}}));
+    ["assets/coin.wav", "sign.ttf", "sign.sheet.json"].iter().for_each(|path| project.write(path, "torn"));
+    let problems = batch.ask("project.check")["problems"].take();
+    let codes: Vec<_> = problems.as_array().unwrap().iter().map(|problem| &problem["code"]).collect();
+    assert_eq!(codes, ["check.broken_sound", "check.broken_sheet", "check.broken_font"]);
+}

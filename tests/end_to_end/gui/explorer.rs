@@ -137,3 +137,16 @@ fn a_large_folder_builds_only_the_files_in_view() {
     gui.fill("Search files", "1999");
     assert!(gui.shows("note 1999.txt") && !gui.shows("note 1.txt"));
 }
+
+#[test]
+fn a_pasted_sound_is_imported_and_dragged_into_the_scene() {
+    let project = Sandbox::empty();
+    let coin = crate::support::repository().join("assets/templates/platformer/assets/coin.wav");
+    let mut gui = project.gui();
+    gui.click("Deselect files");
+    gui.send([Event::Paste(format!("file://{}", coin.display()))]);
+    gui.wait_for("coin.wav");
+    gui.drag(gui.rect("coin.wav").center(), gui.on_screen([1.0, 0.0, 0.0]));
+    let source = gui.scene().get::<diorama_components::AudioSource>(gui.object("coin")).unwrap();
+    assert_eq!(source.clip.as_ref().unwrap().as_str(), "assets/coin.wav");
+}

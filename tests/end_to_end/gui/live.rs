@@ -88,6 +88,13 @@ fn each_connection_has_its_own_scene_and_its_own_working_directory() {
 }
 
 #[test]
+fn a_source_in_the_project_is_not_taken_for_one_in_the_working_directory() {
+    let project = Sandbox::starter();
+    let mut gui = project.gui();
+    gui.meanwhile(|| assert_eq!(project.json("effect add builtin:vignette")["name"], "vignette"));
+}
+
+#[test]
 fn a_game_that_a_client_starts_goes_by_its_steps_as_it_would_with_no_editor() {
     let project = Sandbox::starter();
     let play = || {

@@ -65,7 +65,7 @@ impl Details {
                     }
                 });
             });
-            if diorama_audio::is_sound(path) {
+            if kind == Kind::Sound {
                 toolbar(ui, |ui| {
                     for (title, wanted) in [(tr!("Listen"), Some(path)), (tr!("Stop"), None)] {
                         if button(ui, &title).clicked() {

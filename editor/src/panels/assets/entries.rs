@@ -36,7 +36,7 @@ impl Explorer {
             let advice = if is_searching {
                 tr!("No file here matches.")
             } else {
-                tr!("Drop models, images or folders here, or press Import.")
+                tr!("Drop models, images, sounds or folders here, or press Import.")
             };
             return empty_state(ui, icons::TRAY_ARROW_DOWN, &advice);
         }

@@ -21,13 +21,15 @@ use crate::{
     session::{Context, Errand, Request},
 };
 
-const FILTERS: [(Option<Kind>, &str); 6] = [
+const FILTERS: [(Option<Kind>, &str); 8] = [
     (None, "All kinds"),
     (Some(Kind::Model), "Models"),
     (Some(Kind::Prefab), "Prefabs"),
     (Some(Kind::Scene), "Scenes"),
     (Some(Kind::Image), "Images"),
     (Some(Kind::Material), "Materials"),
+    (Some(Kind::Script), "Scripts"),
+    (Some(Kind::Sound), "Sounds"),
 ];
 /// The panel's widths from which the tree and the details have room.
 const WIDE_ENOUGH: (f32, f32) = (420.0, 680.0);

@@ -161,8 +161,11 @@ impl Explorer {
             );
             cx.request(Request::Layout(crate::panels::LayoutChange::Show("sheet")));
         }
-        let is_flat = kinds::can_be_a_sprite(&path) || kinds::is_a_tiled_map(&path);
-        if offer(can_be_placed(&path) || is_flat, icons::STAMP, tr!("Place by clicking")) {
+        if offer(
+            kinds::becomes_an_object(&path) || kinds::can_be_a_sprite(&path),
+            icons::STAMP,
+            tr!("Place by clicking"),
+        ) {
             cx.view.tool = Tool::Stamp(path.clone());
         }
         if offer(can_be_placed(&path) && has_selection, icons::SWAP, tr!("Replace the selection with this")) {

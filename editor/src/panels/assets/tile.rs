@@ -58,7 +58,7 @@ pub fn show(
         let corner = picture.center_bottom() + vec2(picture.height() / 2.0 - 2.0, -2.0);
         ui.painter().text(corner, Align2::RIGHT_BOTTOM, icons::PACKAGE, icon_font(14.0), tokens.accent);
     }
-    let text = if entry.kind == Kind::Other || entry.kind == Kind::Folder {
+    let text = if matches!(entry.kind, Kind::Folder | Kind::Script | Kind::Sound | Kind::Other) {
         entry.name()
     } else {
         diorama_project::display_name(&entry.path)

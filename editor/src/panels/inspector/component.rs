@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
     form.names = names.as_slice();
     form.overridden = &overridden;
     if kind.info.category == "Sound" {
-        form.takes_file = Some(diorama_audio::is_sound);
+        form.takes_file = Some(diorama_assets::formats::is_sound);
     }
     if kind.info.name == "Environment" {
         form.takes_file = Some(diorama_assets::formats::is_image);

@@ -9,7 +9,7 @@ use egui::{DragAndDrop, Rect, StrokeKind, Ui};
 
 use crate::{
     design::*,
-    kinds::{DraggedFiles, DraggedObjects, can_be_placed, is_a_sheet, is_a_tiled_map},
+    kinds::{DraggedFiles, DraggedObjects, becomes_an_object},
     session::{Context, Request, Then},
 };
 
@@ -85,8 +85,7 @@ pub fn offer(ui: &Ui, cx: &mut Context<'_>, target: Target) {
         request =
             Some(Request::Run(vec![Call::new(object::Reparent { objects, parent, index })], Then::Nothing));
     } else if let Some(files) = DragAndDrop::payload::<DraggedFiles>(ui) {
-        let placeable =
-            files.0.iter().filter(|path| can_be_placed(path) || is_a_sheet(path) || is_a_tiled_map(path));
+        let placeable = files.0.iter().filter(|path| becomes_an_object(path));
         let place = |path: &String| {
             Call::new(asset::Place {
                 path: path.clone(),

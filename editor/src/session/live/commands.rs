@@ -108,6 +108,7 @@ impl Command<Session> for Camera {
 #[derive(Deserialize, JsonSchema)]
 struct Screenshot {
     /// The file to write, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     out: PathBuf,
 }
 

@@ -10,7 +10,7 @@ use std::{
 };
 
 pub use commands::table;
-use diorama_commands::{CommandError, ErrorKind, Result};
+use diorama_commands::{CommandError, CommandSpec, ErrorKind, Result};
 use diorama_diagnostics::{Event, Level};
 use diorama_workspace::{
     Workspace, rpc,
@@ -74,10 +74,11 @@ impl Session {
     }
 
     fn respond(&mut self, connection: &mut Connection, method: &str, mut parameters: Value) -> Result<Value> {
-        connection
-            .directory
-            .iter()
-            .for_each(|directory| rpc::resolve_outside_paths(&mut parameters, directory));
+        let shape = (table().get(method).map(CommandSpec::parameters))
+            .or_else(|| diorama_workspace::commands::table().get(method).map(CommandSpec::parameters));
+        if let Some((shape, directory)) = shape.zip(connection.directory.as_ref()) {
+            rpc::resolve_outside_paths(shape, &mut parameters, directory);
+        }
         let mut scene = connection.scene.take().unwrap_or_else(|| self.workspace.current_path().to_owned());
         let result = match method {
             "connection.set" => self.set_up(connection, &mut scene, parameters),

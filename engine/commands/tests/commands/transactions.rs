@@ -51,7 +51,7 @@ fn appended_changes_undo_as_one_step_in_reverse_order() {
     changes.append(later);
     let step = Step::new(&changes);
     assert_eq!(step.label(), "Add\ta");
-    assert_eq!(step.files(Direction::Undo).unwrap(), [file(Some("b"), Some("a")), file(Some("a"), None)]);
+    assert_eq!(step.files(Direction::Undo).unwrap(), [file(Some("b"), None)]);
 
     apply_all(&mut scene, &step.edits(Direction::Undo).unwrap());
     assert!(scene.is_empty());

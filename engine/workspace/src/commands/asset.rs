@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use diorama_assets::{Assets, Progress, settings::GeneratedCollider};
-use diorama_components::{Collider, ColliderShape, Model};
+use diorama_components::{AudioSource, Collider, ColliderShape, Model};
 use diorama_diagnostics::{Event, Level};
 use diorama_files::Kind;
 use diorama_import::{Failure, Importer};
@@ -22,11 +22,12 @@ pub(super) fn register(table: &mut Table) {
     table.add::<Import>().add::<ImportAll>().add::<Place>().add::<List>().add::<Export>();
 }
 
-/// Copy a model, an image or a Quake map with all that it refers to, or a folder, into the project. Nothing is overwritten,
+/// Copy a model, an image, a sound or a map with all that it refers to, or a folder, into the project. Nothing is overwritten,
 /// except that a Tiled map or an Aseprite sheet updates its own earlier copy.
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
     /// The file or folder, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub source: PathBuf,
     /// The project's folder to put it in; assets if left out.
     pub into: Option<String>,
@@ -67,6 +68,7 @@ impl Command<Workspace> for Import {
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportAll {
     /// The files and folders, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub sources: Vec<PathBuf>,
     /// The project's folder to put them in; assets if left out.
     pub into: Option<String>,
@@ -123,7 +125,8 @@ impl Command<Workspace> for ImportAll {
     }
 }
 
-/// Put a model, an instance of a prefab, or a Quake or Tiled map in the scene. An image or a sheet becomes a sprite.
+/// Put a model, an instance of a prefab, or a Quake or Tiled map in the scene. An image or a sheet becomes a sprite,
+/// and a sound an audio source.
 #[derive(Deserialize, JsonSchema)]
 pub struct Place {
     /// Its path in the project, or a built-in shape such as builtin:cube.
@@ -158,6 +161,9 @@ impl Command<Workspace> for Place {
             body.name = source.prefab_root().map_or(body.name, |root| source.name(root).into());
             body.link = Some(Arc::new(Link::to(path.as_str().into())));
             prefab = Some(source);
+        } else if Kind::of(&path) == Kind::Sound {
+            let source = AudioSource { clip: Some(path.as_str().into()), ..AudioSource::default() };
+            body.set(diorama_components::registry().value(source));
         } else if !workspace.dress_flat(&path, &mut body, &mut tiled_map)? {
             let (model, registry) = (workspace.assets.model(&path), diorama_components::registry());
             model.problem.as_ref().map_or(Ok(()), |problem| Err(refuse(problem)))?;
@@ -240,6 +246,7 @@ impl Command<Workspace> for List {
 #[derive(Deserialize, JsonSchema)]
 pub struct Export {
     /// The file to write, relative to the working directory and ending in .glb.
+    #[schemars(extend("outside" = true))]
     pub out: PathBuf,
     /// These, with their descendants; the whole scene if left out. Inactive objects are left out.
     #[serde(default)]

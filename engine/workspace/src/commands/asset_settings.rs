@@ -8,7 +8,7 @@ use diorama_assets::{
 };
 use diorama_commands::FileChange;
 use diorama_files::Kind;
-use diorama_project::{FileError, read_text_if_present};
+use diorama_project::FileError;
 use diorama_scene::{Field, FieldKind, Reference, json};
 use diorama_tiles::{SHEET_SUFFIX, Sheet};
 use serde_json::{Value, json};
@@ -149,7 +149,7 @@ impl Command<Workspace> for Set {
         let data_kind = DataKind::of_path(&asset);
         let is_sheet = asset.ends_with(SHEET_SUFFIX);
         let path = if data_kind.is_some() || is_sheet { asset.clone() } else { settings::path_for(&asset) };
-        let before = read_text_if_present(&workspace.project.absolute(&path)?)?;
+        let before = workspace.pending_text(&path)?;
         let bytes = before.as_ref().map(String::as_bytes);
         let after = match data_kind {
             Some(kind) => (kind.parse)(bytes.unwrap_or_default()).and_then(|mut value| {

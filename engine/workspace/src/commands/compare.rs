@@ -22,6 +22,7 @@ pub struct Version {
     /// A git revision, such as HEAD~1 or a branch.
     pub revision: Option<String>,
     /// A scene file, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub file: Option<PathBuf>,
 }
 

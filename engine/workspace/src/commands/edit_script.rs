@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::{prelude::*, table};
 
 /// The project's scripts with this ending are listed in the editor's palette.
-pub const SUFFIX: &str = ".edit.luau";
+pub const SUFFIX: &str = diorama_project::EDIT_SCRIPT_SUFFIX;
 /// Calls and turns of loops: several seconds of plain Luau.
 const MOST_TURNS: u64 = 200_000_000;
 const MOST_COMMANDS: usize = 5_000_000;
@@ -48,6 +48,7 @@ pub(super) fn register(table: &mut Table) {
 #[derive(Deserialize, JsonSchema)]
 pub struct Run {
     /// The script, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub file: PathBuf,
     /// What the script finds in `arguments`.
     #[serde(default)]

@@ -21,6 +21,7 @@ pub(super) fn register(table: &mut Table) {
 #[derive(Clone, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Export {
     /// The folder or .zip file to write, relative to the working directory. An earlier export there is replaced.
+    #[schemars(extend("outside" = true))]
     pub out: PathBuf,
     /// The game's title, which its executable is named after.
     pub name: Option<String>,
@@ -38,7 +39,9 @@ pub struct Export {
     pub height: Option<u32>,
     /// Whether it starts over the whole screen.
     pub fullscreen: Option<bool>,
-    /// The runtime to copy, which may be another system's; the diorama-runtime beside this program if left out.
+    /// The runtime to copy, relative to the working directory. It may be another system's; the diorama-runtime
+    /// beside this program if left out.
+    #[schemars(extend("outside" = true))]
     pub runtime: Option<PathBuf>,
 }
 

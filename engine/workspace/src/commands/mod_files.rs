@@ -130,8 +130,10 @@ fn open(source: &std::path::Path) -> Result<Mod> {
 #[derive(Deserialize, JsonSchema)]
 pub struct Pack {
     /// The mod's folder, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub source: PathBuf,
     /// The .zip file to write, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub out: PathBuf,
 }
 
@@ -174,6 +176,7 @@ impl Pack {
 #[derive(Deserialize, JsonSchema)]
 pub struct Install {
     /// Relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub source: PathBuf,
     /// Among the project's mods rather than your own.
     #[serde(default)]

@@ -18,6 +18,7 @@ pub(super) fn register(table: &mut Table) {
 #[derive(Deserialize, JsonSchema)]
 pub struct Render {
     /// The file to write, relative to the working directory.
+    #[schemars(extend("outside" = true))]
     pub out: PathBuf,
     /// 1280 if left out.
     #[schemars(range(min = 1), extend("unit" = "px"))]

@@ -1,5 +1,7 @@
 //! Finding out what is wrong: across the project's files, and in its log.
 
+use std::collections::BTreeSet;
+
 use diorama_components::Model;
 use diorama_diagnostics::{Event, Level};
 use diorama_project::{SETTINGS_FILE, is_scene_or_prefab};
@@ -8,7 +10,7 @@ use diorama_scene::{ObjectId, Scene};
 use super::prelude::*;
 use crate::{
     SettingsFile,
-    problems::{Problem, ProjectFiles, error, object_problems, warning},
+    problems::{Problem, ProjectFiles, error, file_problem, object_problems, warning},
 };
 
 pub(super) fn register(table: &mut Table) {
@@ -64,7 +66,7 @@ impl Command<Workspace> for Check {
                 }
             }
         }
-        let mut scripts = std::collections::BTreeSet::new();
+        let mut scripts = BTreeSet::new();
         for document in workspace.documents.values() {
             let attached = document
                 .scene()
@@ -91,12 +93,16 @@ impl Command<Workspace> for Check {
         }
         let pages =
             workspace.documents.values().flat_map(|it| it.scene().iter::<diorama_components::WebPage>());
-        let pages: std::collections::BTreeSet<&str> =
-            pages.flat_map(|(_, it)| &it.source).map(|it| it.as_str()).collect();
+        let pages: BTreeSet<&str> = pages.flat_map(|(_, it)| &it.source).map(|it| it.as_str()).collect();
         for page in pages.into_iter().filter(|path| files.problem_with(path).is_none()) {
             problems.extend(
                 crate::page_preview::page_problems(&assets, page).into_iter().map(|it| in_file(page, it)),
             );
+        }
+        let listing = workspace.fresh_listing();
+        let used: BTreeSet<String> = workspace.usage(&listing).uses.into_iter().map(|it| it.path).collect();
+        for path in used.iter().filter(|path| listing.is_file(path)) {
+            problems.extend(file_problem(path, &assets).map(|it| in_file(path, it)));
         }
         let errors = problems.iter().filter(|finding| finding.problem.level == Level::Error).count();
         Ok(Report { warnings: problems.len() - errors, errors, problems })

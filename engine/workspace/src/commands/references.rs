@@ -170,7 +170,7 @@ impl Workspace {
     }
 }
 
-/// List the objects, materials and models that use a file, or anything in a folder. Unsaved edits count.
+/// List the objects and files that use a file, or anything in a folder. Unsaved edits count.
 #[derive(Deserialize, JsonSchema)]
 pub struct Users {
     /// Its path in the project.
@@ -193,7 +193,7 @@ impl Command<Workspace> for Users {
     }
 }
 
-/// List the models, images, materials and prefabs that no scene uses, directly or through others.
+/// List the assets that no scene uses, directly or through others.
 #[derive(Deserialize, JsonSchema)]
 pub struct Unused {}
 

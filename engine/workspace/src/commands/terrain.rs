@@ -274,6 +274,7 @@ pub struct Import {
     /// The terrain: an id, or a path of names.
     pub object: ObjectName,
     /// The file, relative to the working directory: .png, or little-endian .raw or .r16.
+    #[schemars(extend("outside" = true))]
     pub source: PathBuf,
     /// The heights of black and of white, above the terrain's origin; 0 and 50 if left out.
     #[schemars(inner(range(min = -1_000_000, max = 1_000_000)), extend("unit" = "m"))]
@@ -316,6 +317,7 @@ pub struct Export {
     /// The terrain: an id, or a path of names.
     pub object: ObjectName,
     /// The file, relative to the working directory: .png, or little-endian .raw or .r16.
+    #[schemars(extend("outside" = true))]
     pub out: PathBuf,
     /// The heights of black and of white; its lowest and highest if left out.
     #[schemars(extend("unit" = "m"))]

@@ -6,7 +6,6 @@ use diorama_assets::tiled::Kind;
 use diorama_commands::{FileChange, Transaction};
 use diorama_components::Tiled;
 use diorama_import::tiled::{Converted, Part, convert, keep_own_work};
-use diorama_project::read_text_if_present;
 use diorama_scene::{Body, Edit, Handle, ObjectId, OrderKey, Record, Scene, bulk::Patch, json};
 use diorama_tiles::{CELLS, Sheet};
 
@@ -42,7 +41,7 @@ impl Workspace {
     pub(super) fn sheet_changes(&self, sheets: BTreeMap<String, Sheet>) -> Result<Vec<FileChange>> {
         let mut changes = Vec::new();
         for (path, mut sheet) in sheets {
-            let before = read_text_if_present(&self.project.absolute(&path)?)?;
+            let before = self.pending_text(&path)?;
             before
                 .iter()
                 .flat_map(|text| Sheet::parse(text.as_bytes()))

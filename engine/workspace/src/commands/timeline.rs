@@ -9,7 +9,7 @@ use diorama_animation::{
 use diorama_assets::data::{DataFile, Easing, Key, Keyframes, TrackName};
 use diorama_commands::FileChange;
 use diorama_components::Timeline;
-use diorama_project::{FileError, display_name, read_text};
+use diorama_project::{FileError, display_name};
 use diorama_scene::{Handle, ObjectId, ObjectRef, Scene, json, suggest};
 use serde_json::{Value, json};
 
@@ -67,7 +67,7 @@ impl Command<Workspace> for NewClip {
     }
 }
 
-/// A clip as it is on disk, with the Timeline that plays it.
+/// A clip, with the Timeline that plays it.
 struct Opened {
     owner: Handle,
     timeline: Timeline,
@@ -94,7 +94,7 @@ impl Workspace {
             }),
         };
         let path = path.map_err(refuse)?.as_str().to_owned();
-        let text = read_text(&self.project.absolute(&path)?)?;
+        let text = self.pending_text(&path)?.ok_or_else(|| FileError::new(&path, "there is no such file"))?;
         let clip = Keyframes::from_bytes(text.as_bytes()).map_err(|cause| FileError::new(&path, cause))?;
         Ok(Opened { owner, timeline, path, text, clip })
     }

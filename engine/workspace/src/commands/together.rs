@@ -4,7 +4,22 @@ use diorama_scene::json;
 use serde_json::Value;
 
 use super::{prelude::*, table};
-use crate::rpc::OUTSIDE_PATHS;
+
+/// The groups whose edits begin, end or cross steps themselves.
+const STEP_MAKERS: [&str; 4] = ["edit", "history", "mod", "play"];
+/// Of what leaves the project alone, the groups and commands that leave the editor and the user's settings alone too.
+const SCENE_READERS: [&str; 10] = [
+    "asset",
+    "brush",
+    "config.get",
+    "conflict",
+    "navigation",
+    "object",
+    "prefab",
+    "scene.stats",
+    "terrain",
+    "tile",
+];
 
 pub(super) fn register(table: &mut Table) {
     table.add::<Together>();
@@ -28,13 +43,15 @@ impl Workspace {
     /// Only what reads or edits the current scene can be taken back with the rest of a step.
     pub(crate) fn run_within_step(&mut self, method: &str, parameters: Value) -> Result<Value> {
         let call = table().call(method, parameters)?;
-        let names_a_file = |field: &diorama_scene::Field| OUTSIDE_PATHS.contains(&field.name.as_str());
         let reaches_outside =
-            table().get(method).is_some_and(|spec| spec.parameters().fields().iter().any(names_a_file));
+            table().get(method).is_some_and(|spec| spec.parameters().fields().iter().any(|it| it.outside));
         let group = method.split('.').next().unwrap_or_default();
-        let is_about_the_scene = ["object", "component", "asset", "prefab", "conflict"].contains(&group)
-            || ["scene.stats", "scene.clear", "script.attach", "config.get"].contains(&method);
-        if call.access == Access::Write || reaches_outside || !is_about_the_scene {
+        let is_about_the_scene = match call.access {
+            Access::Edit => !STEP_MAKERS.contains(&group),
+            Access::Read => SCENE_READERS.contains(&group) || SCENE_READERS.contains(&method),
+            Access::Write => false,
+        };
+        if reaches_outside || !is_about_the_scene {
             return Err(refuse(format!(
                 "{method} does more than read or edit the scene, so it cannot be part of one step"
             )));
