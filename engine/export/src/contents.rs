@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 
 use diorama_assets::data::DataKind;
 use diorama_assets::shader::{SHADER_SUFFIX, ShaderFile};
-use diorama_assets::{Assets, MATERIAL_SUFFIX, formats, paths};
+use diorama_assets::{Assets, MATERIAL_SUFFIX, formats, paths, settings};
 use diorama_components::{Animator, Material, Model};
 use diorama_scene::{Reference, Scene};
 
+use crate::Export;
+
 /// Each path, and whether the game gets that model converted. Inactive objects count too, since the game may turn them on.
-pub(crate) fn files_in_use(
-    scene: &Scene,
-    assets: &Assets,
-    project_files: &[String],
-    warnings: &mut Vec<String>,
-) -> BTreeSet<(String, bool)> {
+pub(crate) fn files_in_use(export: &Export<'_>, warnings: &mut Vec<String>) -> BTreeSet<(String, bool)> {
+    let &Export { scene, assets, project_files, .. } = export;
     for path in scene.prefab_paths() {
         if let Some(Err(reason)) = scene.prefab(path) {
             warnings.push(format!("The instances of {} are empty: {reason}", path.as_str()));
@@ -34,12 +32,20 @@ pub(crate) fn files_in_use(
         .collect();
     let mut files = BTreeSet::new();
     let direct = references(scene);
-    let others = direct.iter().filter(|path| diorama_project::is_scene_or_prefab(path)).cloned().collect();
-    let scripted = crate::scripted::references(scene, others, assets, project_files);
+    // A tile's properties may name files, for scripts.
+    let has_assets = |path: &str| {
+        assets
+            .source()
+            .read(path)
+            .is_ok_and(|it| String::from_utf8_lossy(&it).contains(Reference::Asset.tag()))
+    };
+    let leads_on = |path: &&String| {
+        diorama_project::is_scene_or_prefab(path) || path.ends_with(formats::SHEET_SUFFIX) && has_assets(path)
+    };
+    let scripted = crate::scripted::references(export, direct.iter().filter(leads_on).cloned().collect());
     for reference in direct.into_iter().chain(scripted.iter().cloned()).collect::<BTreeSet<_>>() {
-        // Only its name tells what a script will use a file for.
-        let by_name =
-            Some(paths::file_of(&reference)).filter(|_| scripted.contains(&reference)).unwrap_or_default();
+        // Only its name tells what a script or a link will use a file for.
+        let by_name = paths::file_of(&reference);
         // A placed map is objects by now, and the game has no use for its file.
         if diorama_assets::tiled::Kind::of_name(&reference).is_some() && !scripted.contains(&reference) {
             continue;
@@ -56,7 +62,7 @@ pub(crate) fn files_in_use(
         let model = if models.contains(&*reference) || formats::is_model(by_name) {
             assets.model(&reference)
         } else if surfaces.contains(&*reference)
-            || formats::is_image(by_name)
+            || formats::is_image(by_name) && scripted.contains(&reference)
             || by_name.ends_with(MATERIAL_SUFFIX)
         {
             assets.surface(&reference)
@@ -68,7 +74,9 @@ pub(crate) fn files_in_use(
                 for image in named.into_iter().flat_map(|(kind, bytes)| kind.references(&bytes)) {
                     files.extend(assets.surface(&image).files.iter().map(|file| (file.clone(), false)));
                 }
-                files.insert((paths::normalize(&reference).unwrap_or(reference), false));
+                let path = paths::normalize(&reference).unwrap_or(reference);
+                let settings = Some(settings::path_for(&path)).filter(|it| assets.source().exists(it));
+                files.extend(settings.into_iter().chain([path]).map(|file| (file, false)));
             }
             continue;
         };

@@ -57,6 +57,9 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
         let node = file.writer.push_node(parent, node);
         nodes.insert(object, node);
         file.shapes(node, object, &shapes, assets);
+        let kinds = scene.component_ids(object).map(|id| scene.registry().get(id).info.name);
+        let flat = kinds.filter(|name| matches!(*name, "Sprite" | "Tilemap" | "Text"));
+        warnings.extend(flat.map(|name| format!("Each {name} is left out: its node is empty.")));
         if let Some(model) = scene.get::<Model>(object).map(|model| assets.model(model.source.as_str())) {
             match &model.problem {
                 Some(problem) => warnings.push(format!("{problem} It is left out.")),

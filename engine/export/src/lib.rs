@@ -12,7 +12,7 @@ mod runtime;
 mod scripted;
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
@@ -47,6 +47,8 @@ pub struct Export<'a> {
     pub scene: &'a Scene,
     /// The scene's path in the project.
     pub scene_path: &'a str,
+    /// The whole text of other scenes and prefabs, by path, in place of their files.
+    pub unsaved: &'a BTreeMap<String, String>,
     /// Sorted. Scripts may name any of them.
     pub project_files: &'a [String],
     pub assets: &'a Assets,
@@ -141,7 +143,7 @@ pub fn obstacles(export: &Export<'_>) -> Vec<ExportError> {
 /// Writes the game into `out`, replacing a previous export there and leaving everything else alone.
 pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
     let mut warnings = Vec::new();
-    let mut files = contents::files_in_use(export.scene, export.assets, export.project_files, &mut warnings);
+    let mut files = contents::files_in_use(export, &mut warnings);
     let scripts = compiled::take_scripts(export, &mut files);
     let needs_pages = files.iter().any(|(path, _)| path.to_lowercase().ends_with(".html"));
     let mut ready = get_ready(export, needs_pages, &scripts).map_err(|mut errors| errors.remove(0))?;
@@ -193,7 +195,12 @@ fn write_game(
         if export.progress.is_cancelled() {
             return Err(ExportError::Cancelled);
         }
-        match if is_converted { export.assets.converted(&path) } else { project.read(&path) } {
+        let contents = match export.unsaved.get(&path) {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None if is_converted => export.assets.converted(&path),
+            None => project.read(&path),
+        };
+        match contents {
             Ok(contents) => {
                 let suffix = if is_converted { CONVERTED_SUFFIX } else { "" };
                 packer.add(format!("{ASSETS_FOLDER}/{path}{suffix}"), contents)?;

@@ -2,20 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use diorama_assets::{Assets, paths};
+use diorama_assets::paths;
 use diorama_components::Scripts;
 use diorama_files::named_in;
 use diorama_project::{SCRIPT_SUFFIX, is_scene_or_prefab};
 use diorama_scene::{Handle, Reference, Scene, bulk, text};
 
+use crate::Export;
+
 /// The scene's scripts, what their fields and strings name, the files in `pending`, and all that those name in turn.
-/// `project_files` are sorted.
-pub(crate) fn references(
-    scene: &Scene,
-    mut pending: Vec<String>,
-    assets: &Assets,
-    project_files: &[String],
-) -> BTreeSet<String> {
+pub(crate) fn references(export: &Export<'_>, mut pending: Vec<String>) -> BTreeSet<String> {
+    let &Export { scene, assets, project_files, unsaved, .. } = export;
     let mut found = BTreeSet::new();
     if let Some(kind) = scene.registry().id_of::<Scripts>() {
         for mut scripts in scene.owners(kind).filter_map(|object| scene.component_json(object, kind)) {
@@ -37,8 +34,11 @@ pub(crate) fn references(
         };
         if is_scene_or_prefab(&path) {
             let regions = bulk::folder_of(&path) + "/";
-            pending.extend(project_files.iter().filter(|file| file.starts_with(&regions)).cloned());
-            let other = read().and_then(|text| {
+            let text = unsaved.get(&path).cloned();
+            pending.extend(
+                project_files.iter().filter(|file| text.is_none() && file.starts_with(&regions)).cloned(),
+            );
+            let other = text.or_else(read).and_then(|text| {
                 text::read_scene(scene.registry(), text.trim_start_matches('\u{feff}')).ok()
             });
             other.iter().for_each(|other| {

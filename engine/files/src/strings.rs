@@ -16,13 +16,34 @@ pub(crate) fn has_strings(path: &str) -> bool {
     }
 }
 
+/// Stands for the quotes of Luau's `[[text]]`, in which nothing is escaped. No path holds it.
+const LONG: char = '\0';
+
 /// What lies between two like quotes on a line. That needs no parser for each language, and also finds comments.
 fn quoted(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
-    ['"', '\'', '`'].into_iter().flat_map(move |quote| {
+    let long = text.match_indices("[[").filter_map(|(open, _)| {
+        let rest = text[open + 2..].split(['\n', '[']).next()?;
+        Some((open + 2..open + 2 + rest.find("]]").filter(|&length| length > 0)?, LONG))
+    });
+    let short = ['"', '\'', '`'].into_iter().flat_map(move |quote| {
         let places = text.match_indices(quote).map(|(at, _)| at).filter(|&at| !text[..at].ends_with('\\'));
         let between = places.clone().zip(places.skip(1)).map(|(open, close)| open + 1..close);
         between.filter(|it| !it.is_empty() && !text[it.clone()].contains('\n')).map(move |it| (it, quote))
+    });
+    // A path of the project may start with either, as it does in a page.
+    short.chain(long).map(|(range, quote)| {
+        let lead = ["./", "/"].into_iter().find(|lead| text[range.clone()].starts_with(lead));
+        let rest =
+            lead.filter(|_| !is_required(text, &range)).map(|lead| range.start + lead.len()..range.end);
+        (rest.unwrap_or(range), quote)
     })
+}
+
+fn is_required(text: &str, string: &Range<usize>) -> bool {
+    text[..string.start]
+        .trim_end_matches(['"', '\'', '`', '['])
+        .trim_end_matches(['(', ' '])
+        .ends_with("require")
 }
 
 fn unescape(string: &str) -> String {
@@ -58,8 +79,13 @@ pub fn named_in(text: &str, own_path: &str, files: &[String]) -> Vec<String> {
         if has(files, paths::file_of(&string)) {
             named.push(string);
         } else if module.is_none() {
+            let beside =
+                written.starts_with('.').then(|| paths::module_path(own_path, &format!("{written}{{")));
             named.extend(
-                starting_like(written, files).iter().filter(|it| !it.ends_with(REPLAY_SUFFIX)).cloned(),
+                starting_like(beside.flatten().as_deref().unwrap_or(written), files)
+                    .iter()
+                    .filter(|it| !it.ends_with(REPLAY_SUFFIX))
+                    .cloned(),
             );
         }
         named.extend(module);
@@ -72,9 +98,9 @@ impl Moves {
     /// project's before the moves, sorted.
     pub(crate) fn relink_strings(&self, text: &str, own_path: &str, files: &[String]) -> Option<String> {
         let replacement = |(range, quote): (Range<usize>, char)| {
-            let (written, before) = (&text[range.clone()], &text[..range.start - 1]);
+            let written = &text[range.clone()];
             let string = unescape(written);
-            let new = if before.trim_end_matches(['(', ' ']).ends_with("require") {
+            let new = if is_required(text, &range) {
                 escape(&self.required(&string, own_path, files)?, quote)
             } else if has(files, paths::file_of(&string)) {
                 let file = paths::file_of(&string);

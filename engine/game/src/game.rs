@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use diorama_assets::Assets;
 use diorama_audio::Audio;
-use diorama_components::{Links, Scripts};
+use diorama_components::{Links, NavAgent, Scripts};
 use diorama_diagnostics::profile::scope;
 use diorama_diagnostics::{Event, Level as Severity};
 use diorama_physics::Physics;
@@ -35,6 +35,8 @@ pub struct Setup {
     pub bindings: Bindings,
     /// The paths of the prefabs that scripts can list, in order.
     pub prefabs: Vec<String>,
+    /// The text of the scenes and prefabs that have unsaved edits, by path, with their bulk data inside.
+    pub unsaved: BTreeMap<String, String>,
     pub seed: u32,
     pub saved: SavedData,
     /// The builds of its scripts in Rust, C++ and Java.
@@ -229,6 +231,7 @@ impl Game {
         let is_heard = self.runner.is_some() || self.scene().iter::<Links>().next().is_some();
         let contacts = if is_heard { self.list_contacts() } else { Vec::new() };
         self.run_scripts(|runner| {
+            runner.welcome();
             for &(object, method, other) in &contacts {
                 runner.notify(object, method, &Data::Object(other));
             }
@@ -282,9 +285,15 @@ impl Game {
         calls
     }
 
+    /// And what their scripts destroy as they stop.
     pub(crate) fn remove_the_doomed(&mut self) {
-        let doomed = std::mem::take(&mut self.world_mut().doomed);
-        for (id, component) in doomed {
+        while !self.world().doomed.is_empty() {
+            self.remove_the_listed();
+        }
+    }
+
+    fn remove_the_listed(&mut self) {
+        for (id, component) in std::mem::take(&mut self.world_mut().doomed) {
             let scene = self.scene();
             let Some(object) = scene.find(id) else { continue };
             let leaving: Vec<Handle> = match component {
@@ -294,7 +303,10 @@ impl Game {
             };
             let leaving: Vec<ObjectId> = leaving.into_iter().map(|object| scene.id(object)).collect();
             self.run_scripts(|runner| leaving.into_iter().for_each(|id| runner.stop(id)));
-            let scene = &mut self.world_mut().level.scene;
+            let Level { scene, physics, .. } = &mut self.world_mut().level;
+            if component == scene.registry().id_of::<NavAgent>() {
+                physics.walk(object, glam::Vec3::ZERO);
+            }
             match component {
                 Some(component) => scene.remove_component(object, component),
                 None => scene.destroy(object),

@@ -1,7 +1,7 @@
 //! What a run reads and never changes: the project's scenes, prefabs and actions.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -18,6 +18,7 @@ pub(crate) struct Library {
     /// The built-in ones too.
     pub bindings: Bindings,
     pub prefabs: Vec<String>,
+    pub unsaved: BTreeMap<String, String>,
     pub compiled: Arc<diorama_native::Catalog>,
     pub pages: Option<diorama_pages::Engine>,
     /// The scene that the run began in.
@@ -33,6 +34,7 @@ impl Library {
             assets,
             bindings: with_built_in_actions(&setup.bindings),
             prefabs: setup.prefabs.clone(),
+            unsaved: setup.unsaved.clone(),
             compiled: setup.compiled.clone(),
             pages: setup.pages,
             first_path: setup.scene_path.clone(),
@@ -63,18 +65,25 @@ impl Library {
         if depth > MAX_NESTING {
             return Err(fault(&"it holds itself, or prefabs nested too deeply"));
         }
-        let bytes = self.assets.source().read(&normal).map_err(|error| fault(&error))?;
+        let unsaved = self.unsaved.get(&normal);
+        let bytes =
+            unsaved.map_or_else(|| self.assets.source().read(&normal), |text| Ok(text.clone().into()));
+        let bytes = bytes.map_err(|error| fault(&error))?;
         let text = String::from_utf8_lossy(&bytes);
         let mut scene =
             text::read_scene(&diorama_components::registry(), text.trim_start_matches('\u{feff}'))
                 .map_err(|error| fault(&error))?;
         let (source, folder) = (self.assets.source(), bulk::folder_of(&normal));
-        for name in source.list(&folder) {
+        for name in source.list(&folder).into_iter().filter(|_| unsaved.is_none()) {
             let bytes = source.read(&paths::join(&folder, &name)).map_err(|error| fault(&error))?;
             let region = (name, String::from_utf8_lossy(&bytes).into_owned());
             scene.supply_region_files([region]).map_err(|error| fault(&error))?;
         }
         for inner in scene.prefab_paths().cloned().collect::<Vec<_>>() {
+            if paths::normalize(inner.as_str()).is_some_and(|path| !source.exists(&path)) {
+                scene.set_prefab(&inner, Err("the file is missing".into()));
+                continue;
+            }
             if !prefabs.contains_key(inner.as_str()) {
                 let prefab = self.read(inner.as_str(), prefabs, depth + 1)?;
                 prefabs.insert(inner.as_str().to_owned(), Arc::new(prefab));

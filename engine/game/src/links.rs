@@ -169,7 +169,8 @@ fn act(world: &mut World, target: Handle, link: Link) -> Result<(), String> {
     let file = || link.file.as_ref().map(|path| path.as_str()).ok_or("it has no file");
     let mut set = |field: &str, value| {
         let registry = level.scene.registry().clone();
-        Address::find(&registry, field)?.write(&mut level.scene, target, value)
+        let address = Address::find(&registry, field)?;
+        address.write(&mut level.scene, target, address.untagged(value))
     };
     match link.action {
         LinkAction::SetField => set(&link.name, link.value)?,

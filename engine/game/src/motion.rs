@@ -72,8 +72,10 @@ fn walk(level: &mut Level, object: Handle, way: Vec3) {
 }
 
 /// Without a body, its colliders would jump from place to place, and leave behind what stands on them.
-fn make_kinematic(scene: &mut Scene, object: Handle) {
-    let solids = ["Collider", "Brush"].into_iter().filter_map(|name| Some(scene.registry().named(name)?.id));
+pub(crate) fn make_kinematic(scene: &mut Scene, object: Handle) {
+    let solids = ["Collider", "Brush", "Tilemap"]
+        .into_iter()
+        .filter_map(|name| Some(scene.registry().named(name)?.id));
     let is_solid = solids.into_iter().any(|kind| scene.subtree(object).any(|member| scene.has(member, kind)));
     if is_solid
         && scene.get::<RigidBody>(object).is_none()

@@ -163,6 +163,7 @@ pub fn start(
         scene_path: manifest.scene.clone(),
         bindings: manifest.input.clone(),
         prefabs,
+        unsaved: Default::default(),
         seed,
         saved,
         compiled,

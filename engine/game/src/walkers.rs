@@ -8,6 +8,7 @@ use glam::{Quat, Vec3};
 
 use crate::{
     STEP_SECONDS,
+    motion::make_kinematic,
     players::{enabled, posed},
     world::Level,
 };
@@ -18,7 +19,9 @@ const TURN_SPEED: f32 = 8.0;
 pub(crate) fn step(level: &mut Level) {
     let Level { scene, physics, navigation, .. } = level;
     for (object, follower) in enabled::<SplineFollower>(scene) {
-        follow(scene, object, follower);
+        if follow(scene, object, follower).is_some() {
+            make_kinematic(scene, object);
+        }
     }
     for Stride { object, position, heading } in navigation.step(scene, STEP_SECONDS) {
         let here = Vec3::from(scene.world(object).translation);

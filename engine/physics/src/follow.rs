@@ -25,7 +25,6 @@ impl Physics {
             return;
         }
         changed.extend(self.generated.shapes.follow(scene));
-        self.follow_tilemaps(scene);
         let registry = scene.registry();
         let kinds = Kinds {
             bodies: [registry.id_of::<RigidBody>(), registry.id_of::<CharacterController>()],
@@ -52,6 +51,8 @@ impl Physics {
         };
         self.cursor = scene.cursor();
 
+        let maps: Vec<Handle> =
+            changed.iter().copied().filter(|&it| self.tile_collider_count(it) > 0).collect();
         // An object that is in the simulation may have been deleted.
         let id_if_physical =
             |object: Handle| match own_kinds.into_iter().flatten().any(|it| scene.has(object, it)) {
@@ -76,6 +77,7 @@ impl Physics {
                 self.update_character(scene, id);
             }
         }
+        self.follow_tilemaps(scene, maps);
         for &(.., object) in &changed {
             self.update_solid(scene, object, models_changed);
             self.update_generated(scene, object, models_changed);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use diorama_components::{Collider, Tilemap};
+use diorama_components::{BodyKind, Collider, Tilemap};
 use diorama_scene::{ChangeCursor, Handle, ObjectId, Scene};
 use diorama_tiles::{Atlases, CELLS, Edge, Grid, Outline, local_from_pixels};
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
-use rapier3d::prelude::{ColliderHandle, Pose, SharedShape};
+use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, SharedShape};
 use rustc_hash::FxHashMap;
 
 use crate::{Physics, bodies::is_in_range, colliders::surface, frame, problems::Problem};
@@ -25,14 +25,15 @@ pub(crate) struct Tilemaps {
 struct Map {
     outline: Outline,
     /// What the colliders were made with, but for the fields that only show.
-    made_with: Option<(Tilemap, Mat3)>,
+    made_with: Option<(Tilemap, Mat3, Option<RigidBodyHandle>)>,
     /// Each with its place in the map's pose.
     colliders: Vec<(ColliderHandle, Vec3)>,
     pose: Option<Pose>,
 }
 
 impl Physics {
-    pub(crate) fn follow_tilemaps(&mut self, scene: &Scene) {
+    /// `affected` are those that may belong to another body now.
+    pub(crate) fn follow_tilemaps(&mut self, scene: &Scene, affected: Vec<Handle>) {
         let tilemaps = &mut self.tilemaps;
         let is_stale = tilemaps.atlases.drop_if_stale(self.shapes.assets());
         let changes = scene.changes_since(std::mem::replace(&mut tilemaps.cursor, scene.cursor()));
@@ -51,7 +52,7 @@ impl Physics {
             |object: &Handle| tilemaps.maps.contains_key(object) || scene.get::<Tilemap>(*object).is_some();
         let by_id = |object: Handle| ((scene.is_alive(object).then(|| scene.id(object)), object), object);
         let objects: BTreeMap<(Option<ObjectId>, Handle), Handle> =
-            objects.into_iter().filter(matters).map(by_id).collect();
+            objects.into_iter().chain(affected).filter(matters).map(by_id).collect();
         objects.into_values().for_each(|object| self.update_tilemap(scene, object, is_stale));
     }
 
@@ -70,10 +71,15 @@ impl Physics {
                 .into_iter()
                 .for_each(|(collider, _)| drop(self.world.remove_collider(collider)));
         };
-        let (pose, Tilemap { visible, opacity, tint, time, .. }) =
+        let (mut pose, Tilemap { visible, opacity, tint, time, .. }) =
             (frame::pose_of(scene, object), Tilemap::default());
         let stretch = frame::stretch_of(scene, object, &pose);
-        let wanted = Some((Tilemap { visible, opacity, tint, time, ..settings.clone() }, stretch));
+        // As part of a kinematic body, it carries what stands on it. Its flat sides have no mass for any other.
+        let owner =
+            self.body_of(scene, object).filter(|it| self.bodies[it].settings.kind == BodyKind::Kinematic);
+        let parent = owner.map(|it| self.bodies[&it].simulated);
+        owner.into_iter().for_each(|owner| pose = frame::pose_of(scene, owner).inverse() * pose);
+        let wanted = Some((Tilemap { visible, opacity, tint, time, ..settings.clone() }, stretch, parent));
         let is_new = is_stale || map.made_with != wanted;
         if is_new {
             (map.outline, map.made_with) = (Outline::default(), wanted);
@@ -84,11 +90,11 @@ impl Physics {
             let from_pixels =
                 Affine3A::from_mat3(stretch) * local_from_pixels(self.shapes.assets().pixels_per_unit());
             (map.colliders, map.pose) =
-                (self.make_tile_colliders(scene, object, settings, &map.outline, &from_pixels), None);
+                (self.make_tile_colliders(scene, object, settings, &map.outline, &from_pixels, parent), None);
         }
         if map.pose.replace(pose) != Some(pose) && is_in_range(pose.translation) {
             for &(collider, offset) in &map.colliders {
-                self.move_collider(collider, pose * Pose::from_translation(offset), 0.0);
+                self.move_collider(collider, pose * Pose::from_translation(offset), 1e-5);
             }
         }
         self.tilemaps.maps.insert(object, map);
@@ -101,6 +107,7 @@ impl Physics {
         map: &Tilemap,
         outline: &Outline,
         from_pixels: &Affine3A,
+        parent: Option<RigidBodyHandle>,
     ) -> Vec<(ColliderHandle, Vec3)> {
         let half_depth = map.depth.clamp(0.01, 1e4) / 2.0;
         let place = |point: Vec2, z: f32| from_pixels.transform_point3(point.extend(z));
@@ -129,7 +136,7 @@ impl Physics {
         let groups = self.groups(scene, object, &map.layer, &[]);
         let make = |(shape, offset, one_way)| {
             let settings = Collider { friction: map.friction, one_way, ..Collider::default() };
-            (self.world.insert_collider(surface(shape, scene.id(object), &settings, groups), None), offset)
+            (self.world.insert_collider(surface(shape, scene.id(object), &settings, groups), parent), offset)
         };
         solid.into_iter().chain(platforms).map(make).collect()
     }

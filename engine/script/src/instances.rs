@@ -52,9 +52,10 @@ type Wanted = (ObjectId, Option<(Handle, bool, Scripts)>);
 
 impl Runner {
     /// Makes, changes and stops instances to match the scene.
-    pub(crate) fn follow(&mut self) {
+    pub(crate) fn follow(&mut self, only_enabled: bool) {
         let shared = self.machine.shared.clone();
-        let wanted = shared.with_host(|host| Ok(self.list_changed(host.scene()))).unwrap_or_default();
+        let wanted =
+            shared.with_host(|host| Ok(self.list_changed(host.scene(), only_enabled))).unwrap_or_default();
         let mut gone = BTreeSet::new();
         for (id, now) in wanted {
             let is_kept = |name: &str, old: &Instance| {
@@ -85,7 +86,7 @@ impl Runner {
         }
     }
 
-    fn list_changed(&mut self, scene: &Scene) -> Vec<Wanted> {
+    fn list_changed(&mut self, scene: &Scene, only_enabled: bool) -> Vec<Wanted> {
         let kind = scene.registry().id_of::<Scripts>();
         let objects: Vec<Handle> = match scene
             .changes_since(std::mem::replace(&mut self.cursor, scene.cursor()))
@@ -107,7 +108,11 @@ impl Runner {
                 .collect(),
         };
         let mut ids = BTreeSet::new();
-        for object in objects {
+        for object in std::mem::take(&mut self.postponed).into_iter().chain(objects) {
+            if only_enabled && !(scene.get::<Scripts>(object).is_some() && scene.is_enabled(object)) {
+                self.postponed.push(object);
+                continue;
+            }
             ids.extend(self.scripted.remove(&object));
             if scene.get::<Scripts>(object).is_some() {
                 self.scripted.insert(object, scene.id(object));

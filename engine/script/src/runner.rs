@@ -27,6 +27,8 @@ pub struct Runner {
     pub(crate) compiled: Rc<compiled::Library>,
     pub(crate) scripted: FxHashMap<Handle, ObjectId>,
     pub(crate) cursor: ChangeCursor,
+    /// Objects that went or were turned off in the middle of the step, for the next one to follow.
+    pub(crate) postponed: Vec<Handle>,
     /// Whether some instance may be waiting for its `start`.
     pub(crate) has_newcomers: bool,
     /// The running instances that have an `update`, in order. Packed, since thousands are walked in every step.
@@ -59,6 +61,7 @@ impl Runner {
             compiled: Rc::default(),
             scripted: FxHashMap::default(),
             cursor: ChangeCursor::default(),
+            postponed: Vec::new(),
             has_newcomers: false,
             roster: Vec::new(),
             is_roster_stale: Cell::new(false),
@@ -74,19 +77,32 @@ impl Runner {
         host.expect("nothing else takes the host")
     }
 
-    /// Starts the scripts that are new, rings the timers that are due, and updates every script.
-    pub fn update(&mut self, seconds: f32) {
-        self.follow();
-        let shared = self.machine.shared.clone();
-        let instances = shared.instances.borrow();
+    /// Starts the scripts that have come or been turned on since [`Runner::update`], so that they hear the
+    /// step's contacts and messages. Those that have been turned off still hear them too.
+    pub fn welcome(&mut self) {
+        self.follow(true);
+        self.start_newcomers();
+    }
+
+    fn start_newcomers(&mut self) {
         if std::mem::take(&mut self.has_newcomers) {
             self.is_roster_stale.set(true);
+            let shared = self.machine.shared.clone();
+            let instances = shared.instances.borrow();
             let waiting = instances.iter().filter(|(_, it)| it.is_enabled && !it.is_started.replace(true));
             let waiting: Vec<_> = waiting.map(|(key, it)| (it, self.inherit(key, it))).collect();
             for (instance, is_reloaded) in waiting {
                 self.call(instance, if is_reloaded { "reload" } else { "start" }, ());
             }
         }
+    }
+
+    /// Starts the scripts that are new, rings the timers that are due, and updates every script.
+    pub fn update(&mut self, seconds: f32) {
+        self.follow(false);
+        self.start_newcomers();
+        let shared = self.machine.shared.clone();
+        let instances = shared.instances.borrow();
         let due = shared.mail.borrow_mut().advance(seconds);
         for timer in due {
             match instances.get(&timer.script).filter(|it| it.is_running()) {
@@ -156,8 +172,9 @@ impl Runner {
         }
     }
 
-    /// Stops the scripts of an object that is about to go.
-    pub fn stop(&self, object: ObjectId) {
+    /// Stops the scripts of an object that is about to go. They start again if it stays after all.
+    pub fn stop(&mut self, object: ObjectId) {
+        self.has_newcomers = true;
         self.machine
             .shared
             .instances

@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::HashMap,
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
     time::{Duration, SystemTime},
 };
@@ -14,10 +14,10 @@ use diorama_game::{
     saved::{self, SaveFile},
 };
 use diorama_project::PREFAB_SUFFIX;
-use diorama_scene::Scene;
+use diorama_scene::{Scene, text};
 use glam::Vec3;
 
-use crate::{Role, Workspace, commands::play::Start};
+use crate::{Role, Workspace, commands::play::Start, document::unsaved_documents};
 
 pub(crate) struct Play {
     pub game: Game,
@@ -123,11 +123,24 @@ impl Workspace {
                 scene_path: path.to_owned(),
                 bindings,
                 prefabs,
+                unsaved: self.unsaved_texts(path),
                 compiled,
                 pages: Some(diorama_webui::open),
                 ..Setup::default()
             },
         ))
+    }
+
+    /// The whole text of each scene and prefab with unsaved edits, but for the one that a run starts in.
+    pub(crate) fn unsaved_texts(&mut self, start: &str) -> BTreeMap<String, String> {
+        let marked = unsaved_documents(&self.project).into_iter().map(|(path, _)| path);
+        let paths: BTreeSet<String> =
+            marked.chain(self.documents.keys().cloned()).filter(|it| it != start).collect();
+        let with_text = |path: String| {
+            let text = text::write_whole(self.load(&path).ok().filter(|it| !it.is_saved())?.scene());
+            Some((path, text))
+        };
+        paths.into_iter().filter_map(with_text).collect()
     }
 
     /// A headless run is the same every time. One in the editor has its own seed, saved data and sound.

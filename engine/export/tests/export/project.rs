@@ -50,6 +50,7 @@ impl Project {
     /// The usual export, for `run` to vary.
     pub fn with<T>(&self, name: &str, scene: &Scene, run: impl FnOnce(&Export<'_>) -> T) -> T {
         run(&Export {
+            unsaved: &Default::default(),
             name,
             version: "",
             icon: None,

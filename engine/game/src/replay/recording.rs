@@ -182,10 +182,11 @@ impl Recording {
 
     /// [`Recording::open`], with the scenes, assets and actions of another game.
     pub fn open_in(&self, game: &Game) -> Result<Game, String> {
-        let Library { assets, bindings, prefabs, compiled, pages, .. } = &*game.library;
+        let Library { assets, bindings, prefabs, unsaved, compiled, pages, .. } = &*game.library;
         let setup = Setup {
             bindings: bindings.clone(),
             prefabs: prefabs.clone(),
+            unsaved: unsaved.clone(),
             compiled: compiled.clone(),
             pages: *pages,
             ..Setup::default()
@@ -216,7 +217,9 @@ impl Recording {
                 |place: &&Place| changed.get(*place).map(trace::checksum) != recorded.get(*place).copied();
             let Some(place) = changed.keys().chain(recorded.keys()).filter(differs).min() else { continue };
 
-            let (scene, (object, field)) = (game.scene(), place.clone());
+            let (object, (field, depth)) = (place.0, trace::without_depth(&place.1));
+            let (scene, field) =
+                (depth.and_then(|it| game.scenes().nth(it)).unwrap_or(game.scene()), field.to_owned());
             let handle = object.and_then(|id| scene.find(id));
             let value = changed.get(place).cloned().or_else(|| trace::fields(scene, handle).remove(&field));
             let value =

@@ -1,5 +1,6 @@
 mod flat;
 mod hud;
+mod lifetimes;
 mod links;
 mod replay;
 mod run;

@@ -44,3 +44,32 @@ fn scenes_are_presented_from_the_bottom_up_and_those_that_run_glide() {
         assert_eq!(seen, [(0, "it".into(), x), (1, "menu".into(), 0.0)]);
     }
 }
+
+#[test]
+fn a_recording_sees_the_scene_under_an_overlay() {
+    let run = under_a_menu(false);
+    let (recording, mut game) = reopened(&run, run.authored.snapshot());
+    assert!(recording.check(&mut game).is_none());
+
+    let other = under_a_menu(false);
+    other.write(
+        "a.luau",
+        "function S:start() scenes.push('menu.scene.json', { blocking = false }) end
+        function S:update() self.by = (self.by or 0) + 1 self.object:translate(vector.create(self.by, 0, 0)) end",
+    );
+    other.game.assets().forget("a.luau");
+    let mut game =
+        recording.open(run.authored.snapshot(), other.game.assets().clone(), Default::default()).unwrap();
+    let difference = recording.check(&mut game).unwrap();
+    assert_eq!((difference.step, &*difference.name, &*difference.field), (2, "/it", "Transform.position"));
+}
+
+#[test]
+fn a_scene_whose_prefab_is_missing_still_loads() {
+    let two = scene_text(json!({ "rock": { "prefab": "rock.prefab.json" }, "tree": {} }));
+    let files =
+        [("a.luau", "function S:start() scenes.replace('two.scene.json') end"), ("two.scene.json", &two)];
+    let mut run = Run::new(json!({ "it": { "Scripts": script("a", json!({})) } }), &files);
+    run.steps(2);
+    assert_eq!((run.game.scene_path(), run.game.scene().len()), ("two.scene.json", 2));
+}

@@ -1,6 +1,6 @@
 //! Exporting the game.
 
-use std::{fmt::Write, path::PathBuf};
+use std::{collections::BTreeMap, fmt::Write, path::PathBuf};
 
 use diorama_assets::Progress;
 use diorama_diagnostics::{Event, Level};
@@ -74,6 +74,7 @@ struct Plan {
     assets: std::sync::Arc<diorama_assets::Assets>,
     scene_path: String,
     scene: Scene,
+    unsaved: BTreeMap<String, String>,
     warnings: Vec<String>,
     compiler: Option<crate::native::ExportCompiler>,
 }
@@ -94,6 +95,7 @@ impl Plan {
             input: &settings.input,
             scene: &self.scene,
             scene_path: &self.scene_path,
+            unsaved: &self.unsaved,
             project_files: files,
             assets: &self.assets,
             project_root: self.project.root(),
@@ -176,7 +178,17 @@ impl Export {
         let scene = workspace.ready_document(&scene_path)?.scene().snapshot();
         let warnings = check_prefabs(&scene_path, &scene)?;
         let (out, runtime, assets) = (self.out, self.runtime, workspace.assets.clone());
-        Ok(Plan { out, runtime, project, assets, scene_path, scene, warnings, compiler: None })
+        Ok(Plan {
+            out,
+            runtime,
+            project,
+            assets,
+            scene_path,
+            scene,
+            unsaved: BTreeMap::new(),
+            warnings,
+            compiler: None,
+        })
     }
 
     /// All that would stop it, as sentences. It writes nothing.
@@ -196,8 +208,9 @@ impl Export {
     }
 
     pub fn job(self, workspace: &mut Workspace, progress: Progress) -> Result<Job<Exported>> {
-        let plan =
-            Plan { compiler: Some(workspace.export_compiler(progress.clone())), ..self.plan(workspace)? };
+        let mut plan = self.plan(workspace)?;
+        plan.compiler = Some(workspace.export_compiler(progress.clone()));
+        plan.unsaved = workspace.unsaved_texts(&plan.scene_path);
         Ok(Box::new(move || plan.carry_out(&progress)))
     }
 }
