@@ -6,6 +6,10 @@ use crate::support::{Client, MAIN, Run, Sandbox, assert_mentions, assert_near, p
 
 /// The starter project in a repository, on the branch `ours`, with a commit of these commands on each branch.
 fn diverged(ours: &[&str], theirs: &[&str]) -> Sandbox {
+    diverged_after(&[], ours, theirs)
+}
+
+fn diverged_after(base: &[&str], ours: &[&str], theirs: &[&str]) -> Sandbox {
     let project = Sandbox::new("Új Mappa (6) 100%", "starter");
     project.git("init -b theirs").succeeds();
     project.diorama("git setup").succeeds();
@@ -14,7 +18,7 @@ fn diverged(ours: &[&str], theirs: &[&str]) -> Sandbox {
         project.git("add --all").succeeds();
         project.git("commit --allow-empty -m Edit").succeeds();
     };
-    commit(&[]);
+    commit(base);
     project.git("branch ours").succeeds();
     commit(theirs);
     project.git("switch ours").succeeds();
@@ -198,4 +202,43 @@ fn setup_needs_a_repository_and_adds_to_the_files_that_are_there_only_once() {
     assert!(ignored.starts_with("*.blend1\n/.diorama/\n"));
     project.diorama("git setup").succeeds();
     assert_eq!(project.read(".gitignore"), ignored);
+}
+
+const FLAT: &str = "terrain create --cells 32";
+const SCULPT: &str = "terrain sculpt /Terrain --points 0,0,0 --strength 1";
+
+#[test]
+fn a_terrain_that_is_kept_against_its_deletion_keeps_its_shape() {
+    let (delete, rename) = (["object delete /Terrain"], ["object set /Terrain --tag hill"]);
+    for (ours, theirs, side, is_committed) in
+        [(rename, delete, "ours", false), (delete, rename, "theirs", false), (delete, rename, "theirs", true)]
+    {
+        let project = diverged_after(&[FLAT, SCULPT], &ours, &theirs);
+        project.git("merge theirs").exits(1, &[]);
+        is_committed.then(|| project.git("commit --all -m Merge").succeeds());
+        project.json(&format!("conflict resolve {side}"));
+        let height = project.json("terrain sample /Terrain 0,0,0")["point"][1].as_f64().unwrap();
+        assert!(height > 0.5, "{side}: {height}");
+        assert_eq!(project.json("check")["problems"], json!([]));
+    }
+}
+
+#[test]
+fn sculpting_that_a_merge_leaves_with_no_object_is_named_with_where_it_belongs() {
+    let project = diverged_after(&[FLAT], &[SCULPT], &["prefab create /Terrain prefabs/hill.prefab.json"]);
+    project.git("merge theirs").succeeds();
+    let report = project.diorama("check").succeeds().stdout;
+    assert_mentions(&report, &["scenes/main.scene.bulk/", "move it into prefabs/hill.prefab.bulk"]);
+    project.git("mv scenes/main.scene.bulk prefabs/hill.prefab.bulk").succeeds();
+    assert_eq!(project.json("check")["problems"], json!([]));
+    assert!(project.json("terrain sample /Terrain 0,0,0")["point"][1].as_f64().unwrap() > 0.5);
+}
+
+#[test]
+fn tilesets_that_both_sides_added_are_warned_of() {
+    let sheets =
+        ["a", "b"].map(|name| format!(r#"component set /Tiles Tilemap tilesets=["{name}.sheet.json"]"#));
+    let project = diverged_after(&["object create Tiles Tilemap.opacity=1"], &[&sheets[0]], &[&sheets[1]]);
+    project.git("merge theirs").exits(1, &[]);
+    project.diorama("conflict resolve ours").exits(0, &["may show other tiles"]);
 }

@@ -4,6 +4,7 @@ mod arranging;
 mod assets;
 mod bad_input;
 mod checking;
+mod combined;
 mod command_line;
 mod crashes;
 mod dependencies;

@@ -84,7 +84,7 @@ impl Preview {
         match &mut self.copy {
             Some(copy) if runs_all => drop(self.animation.step(&mut copy.scene, assets, seconds)),
             Some(copy) => {
-                self.head.iter().for_each(|head| copy.pose(head, assets, &self.recorded));
+                self.head.iter().for_each(|head| copy.pose(scene, head, assets, &self.recorded));
                 self.animation.preview_animators(&copy.scene, assets, seconds, &is_wanted);
                 self.animation.attach(&mut copy.scene);
             }
@@ -102,14 +102,14 @@ impl Preview {
 }
 
 impl Copied {
-    fn pose(&mut self, head: &Playhead, assets: &Assets, recorded: &[FieldValue]) {
+    fn pose(&mut self, authored: &Scene, head: &Playhead, assets: &Assets, recorded: &[FieldValue]) {
         let scene = &mut self.scene;
         let Some(owner) = scene.find(head.owner) else { return };
         if self.time.replace(head.time) != Some(head.time)
             && let Some(loaded) = scene.get::<Timeline>(owner).and_then(|it| clip_of(it, assets, &head.clip))
             && let Ok(clip) = &loaded.value
         {
-            timelines::apply(scene, owner, &clip.0, head.time);
+            timelines::apply(scene, owner, authored.transform(owner), &clip.0, head.time);
         }
         let registry = scene.registry().clone();
         for FieldValue { target, field, value } in recorded {
@@ -166,7 +166,8 @@ impl Session {
         let loaded =
             posed.get::<Timeline>(owner).and_then(|it| clip_of(it, self.workspace.assets(), &head.clip));
         let Some(Ok(clip)) = loaded.as_ref().map(|it| &it.value) else { return Ok(None) };
-        timelines::apply(&mut posed, owner, &clip.0, head.time);
+        let home = *posed.transform(owner);
+        timelines::apply(&mut posed, owner, &home, &clip.0, head.time);
         let keyed = clip.0.tracks.keys().map(|name| TrackName::parse(name)).filter_map(
             |TrackName { target, field }| {
                 Some((timelines::target_of(&posed, owner, target)?, field.to_owned()))

@@ -45,6 +45,15 @@ impl<'a> Address<'a> {
         matches!(self.field.kind, Bool | Integer | Number | Vector(_) | Color | Rotation | Any)
     }
 
+    /// The key that marks a value for it as a reference where nothing describes it, as in a link.
+    pub fn tag(&self) -> Option<&'static str> {
+        if let FieldKind::Reference(kind) = self.field.kind { Some(kind.tag()) } else { None }
+    }
+
+    pub fn untagged(&self, value: Value) -> Value {
+        self.tag().and_then(|tag| value.get(tag).cloned()).unwrap_or(value)
+    }
+
     /// `None` if the object lacks the component.
     pub fn read(&self, scene: &Scene, object: Handle) -> Option<Value> {
         let Some(kind) = self.component else { return Some(scene.is_active(object).into()) };

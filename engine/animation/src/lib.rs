@@ -11,6 +11,7 @@ mod machine;
 mod mixing;
 mod playback;
 mod problems;
+pub mod relative;
 mod sampling;
 pub mod timelines;
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use diorama_assets::data::{Data, Keyframes, Repeat, TrackName};
 use diorama_assets::{Assets, Cached};
 use diorama_components::Timeline;
-use diorama_scene::{Handle, Scene, suggest};
+use diorama_scene::{Handle, Scene, Transform, suggest};
 use serde::{Deserialize, Serialize};
 
 use crate::keys::{Address, value_at};
-use crate::{Animation, Happening, forget_the_gone, owners};
+use crate::{Animation, Happening, forget_the_gone, owners, relative};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +22,8 @@ pub(crate) struct Playhead {
     pub is_playing: bool,
     /// It has not been stepped since it was started.
     is_fresh: bool,
+    /// Its object's pose before the first relative clip played.
+    home: Option<Transform>,
 }
 
 pub fn clip_of(timeline: &Timeline, assets: &Assets, name: &str) -> Option<Arc<Cached<Data<Keyframes>>>> {
@@ -38,7 +40,8 @@ pub fn target_of(scene: &Scene, owner: Handle, target: &str) -> Option<Handle> {
 }
 
 /// Writes every track's value at `time` into a scene that has no history. It passes over what [`problems`](crate::problems) reports.
-pub fn apply(scene: &mut Scene, owner: Handle, clip: &Keyframes, time: f32) {
+/// `home` is the pose that a relative clip counts from.
+pub fn apply(scene: &mut Scene, owner: Handle, home: &Transform, clip: &Keyframes, time: f32) {
     let registry = scene.registry().clone();
     for (name, keys) in &clip.tracks {
         let TrackName { target, field } = TrackName::parse(name);
@@ -47,7 +50,8 @@ pub fn apply(scene: &mut Scene, owner: Handle, clip: &Keyframes, time: f32) {
             continue;
         };
         if let Some(value) = value_at(keys, address.field, time) {
-            address.write(scene, object, value).ok();
+            let moved = clip.relative.then(|| relative::from_key(home, name, &value)).flatten();
+            address.write(scene, object, moved.unwrap_or(value)).ok();
         }
     }
 }
@@ -76,7 +80,7 @@ impl Animation {
                 continue;
             };
             if playhead.asked != timeline.clip {
-                *playhead = Playhead::at_start_of(&timeline.clip, timeline);
+                *playhead = playhead.at_start_of(&timeline.clip, timeline);
             }
             let clip = playhead.is_playing.then(|| clip_of(timeline, assets, &playhead.clip)).flatten();
             let Some(Ok(Data(clip))) = clip.as_ref().map(|clip| &clip.value) else {
@@ -97,7 +101,8 @@ impl Animation {
             });
             happenings
                 .extend((!playhead.is_playing).then(|| Happening::ClipEnded(owner, playhead.clip.clone())));
-            apply(scene, owner, clip, playhead.time);
+            playhead.home = playhead.home.or(clip.relative.then(|| *scene.transform(owner)));
+            apply(scene, owner, &playhead.home.unwrap_or_default(), clip, playhead.time);
         }
         happenings
     }
@@ -129,13 +134,13 @@ impl Animation {
         } else {
             0.0
         };
-        *playhead = Playhead { time, is_backwards, ..Playhead::at_start_of(name, timeline) };
+        *playhead = Playhead { time, is_backwards, ..playhead.at_start_of(name, timeline) };
         Ok(())
     }
 }
 
 impl Playhead {
-    fn at_start_of(clip: &str, timeline: &Timeline) -> Self {
+    fn at_start_of(&self, clip: &str, timeline: &Timeline) -> Self {
         let is_playing = !clip.is_empty();
         Self {
             asked: timeline.clip.clone(),
@@ -144,6 +149,7 @@ impl Playhead {
             is_backwards: false,
             is_playing,
             is_fresh: true,
+            home: self.home,
         }
     }
 

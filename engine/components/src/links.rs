@@ -34,7 +34,7 @@ pub struct Link {
     /// The name of the clip, the signal or the script's function; or the field, as in `Light.intensity`.
     #[schemars(extend("when" = {"action": ["play_clip", "reverse_clip", "set_field", "call_script", "signal"]}))]
     pub name: String,
-    /// The field's new value, or what the function is given.
+    /// The field's new value, or what the function is given. A file is `{"$asset": path}`, and an object `{"$object": id}`.
     #[schemars(extend("when" = {"action": ["set_field", "call_script"]}))]
     pub value: Value,
     /// The sound, the prefab or the scene. With no sound, the target's own AudioSource plays.

@@ -20,12 +20,17 @@ pub use usage::{Broken, Usage, Use};
 
 pub type Result<T> = std::result::Result<T, FileError>;
 
-/// Moves files and folders, with their import settings and bulk data, to the system's trash.
-pub fn trash(project: &Project, paths: &[String]) -> Result<()> {
+/// The import settings and bulk data that exist for these files, and go wherever they go.
+pub fn companions(project: &Project, paths: &[String]) -> Vec<String> {
     let settings = paths.iter().map(|path| diorama_assets::settings::path_for(path));
     let scenes = paths.iter().filter(|path| diorama_project::is_scene_or_prefab(path));
-    let settings = settings.chain(scenes.map(|path| diorama_scene::bulk::folder_of(path)));
-    let files = paths.iter().cloned().chain(settings).map(|path| project.root().join(path));
+    let all = settings.chain(scenes.map(|path| diorama_scene::bulk::folder_of(path)));
+    all.filter(|path| project.root().join(path).exists()).collect()
+}
+
+/// Moves files and folders, with their [`companions`], to the system's trash.
+pub fn trash(project: &Project, paths: &[String]) -> Result<()> {
+    let files = paths.iter().cloned().chain(companions(project, paths)).map(|path| project.root().join(path));
     trash::delete_all(files.filter(|file| file.symlink_metadata().is_ok()))
         .map_err(|error| FileError::new(paths.join(", "), format!("cannot move it to the trash: {error}")))
 }

@@ -182,8 +182,13 @@ fn motion_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mu
     problems.extend(profile.and_then(|it| Some(error("check.broken_particles", it.value.as_ref().err()?))));
     let links = scene.get::<Links>(object).into_iter().flat_map(|links| &links.list);
     for (name, link) in links.filter(|(_, link)| link.action == LinkAction::SetField) {
-        let fault = Address::find(scene.registry(), &link.name)
-            .and_then(|it| it.field.check(&link.name, &link.value));
+        let fault = Address::find(scene.registry(), &link.name).and_then(|it| match it.tag() {
+            Some(tag) if link.value.is_string() => Err(format!(
+                "write its value as {{\"{tag}\": {}}}, for copies, moves and exports to follow",
+                link.value
+            )),
+            _ => it.field.check(&link.name, &it.untagged(link.value.clone())),
+        });
         problems
             .extend(fault.err().map(|cause| error("check.broken_link", format!("the link {name}: {cause}"))));
     }

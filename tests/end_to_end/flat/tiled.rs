@@ -121,3 +121,22 @@ fn a_map_that_cannot_be_read_is_refused_by_name_and_no_damage_crashes() {
     assert!(outcomes[0] > 0 && outcomes[1] > 0, "{outcomes:?}");
     batch.call("view.render", json!({"out": project.outside("all.png"), "width": 64, "height": 64}));
 }
+
+#[test]
+fn a_sheet_keeps_what_was_added_to_it_when_it_or_its_map_is_renamed() {
+    let own = "assets/cave.tmx.a.sheet.json";
+    for (from, to, sheet) in [
+        (own, "assets/ground.sheet.json", "assets/ground.sheet.json"),
+        ("assets/cave.tmx", "assets/pit.tmx", own),
+    ] {
+        let project = Sandbox::empty();
+        write_map(&project, "1,2,0", "");
+        project.json("asset import ../maps/cave.tmx");
+        project.json("asset place assets/cave.tmx");
+        project.json(&format!(r#"asset set {own} {{"tiles":{{"1":{{"collision":"solid"}}}}}}"#));
+        project.json(&format!("asset move {from} {to}"));
+        assert_eq!(project.json("tiled update")["maps"], 1);
+        assert_eq!(project.batch().field("/cave/Floor", "Tilemap.tilesets"), json!([sheet]));
+        assert!(project.read(sheet).contains("solid"));
+    }
+}

@@ -19,6 +19,9 @@ pub struct Keyframes {
     pub duration: f32,
     /// What happens at its end.
     pub repeat: Repeat,
+    /// Whether the keys for its own object's position and rotation count from where that stands, so that it
+    /// plays right anywhere.
+    pub relative: bool,
     /// The keys of each field, under `Component.field`, or `target/Component.field` for one of the Timeline's targets.
     pub tracks: BTreeMap<String, Vec<Key>>,
     /// Signals that the object sends as the clip passes them.
@@ -81,7 +84,7 @@ pub struct Cue {
 impl Default for Keyframes {
     fn default() -> Self {
         let (repeat, tracks, events, unknown) = Default::default();
-        Self { duration: 2.0, repeat, tracks, events, unknown }
+        Self { duration: 2.0, repeat, relative: false, tracks, events, unknown }
     }
 }
 

@@ -27,6 +27,9 @@ pub struct Conflict {
     pub base_value: Value,
     pub ours_value: Value,
     pub theirs_value: Value,
+    /// The objects that stay or go whole with it.
+    #[serde(skip)]
+    pub whole: Vec<ObjectId>,
 }
 
 impl fmt::Display for Conflict {
@@ -61,6 +64,7 @@ fn unreadable(key: String, stored: Value) -> Conflict {
         base_value: Value::Null,
         ours_value: Value::Null,
         theirs_value: stored,
+        whole: Vec::new(),
     }
 }
 
@@ -77,6 +81,8 @@ fn describe(scene: &Scene, key: String, record: ConflictRecord) -> Conflict {
         })
     });
 
+    let whole =
+        entries(record.theirs.as_ref().filter(|_| record.kind == Kind::Objects)).map(|it| it.0).collect();
     let name = match (record.object, object) {
         (None, _) => "Scene settings".into(),
         (_, Some(object)) => scene.name_path(object),
@@ -97,6 +103,7 @@ fn describe(scene: &Scene, key: String, record: ConflictRecord) -> Conflict {
         theirs: theirs_text,
         base_value: record.base.unwrap_or_default(),
         ours_value: ours.unwrap_or_default(),
+        whole,
         theirs_value: record.theirs.unwrap_or_default(),
     }
 }

@@ -329,8 +329,15 @@ fn ungroup(
         return Err(refuse(format!("{} has no children to ungroup", scene.name(group))));
     }
     ids.extend(children.iter().map(|&child| scene.id(child)));
-    let is_bare = scene.component_ids(group).count() == 1 && scene.unknown(group).is_none();
+    let only_arranges = |id| matches!(scene.registry().get(id).info.name, "Transform" | "Widget" | "Layout");
+    let is_bare = scene.component_ids(group).all(only_arranges) && scene.unknown(group).is_none();
+    let hidden: Vec<_> =
+        children.iter().filter(|_| !scene.is_active(group)).map(|&it| scene.id(it)).collect();
     let (parent, index) = (scene.parent(group), scene.sibling_index(group));
     warnings.extend(tree_edits::reparent(transaction, &children, parent, Some(index + 1))?);
+    for id in hidden {
+        let child = tree_edits::handle_of(transaction.scene(), id)?;
+        tree_edits::patch(transaction, child, &[("active".into(), false.into())].into_iter().collect())?;
+    }
     tree_edits::delete(transaction, if is_bare { std::slice::from_ref(&group) } else { &[] })
 }

@@ -1,11 +1,15 @@
 //! The looks of brushes: what is on their faces and how it lies, and turning them into a model.
 
+use std::collections::BTreeSet;
+
+use diorama_assets::Assets;
 use diorama_commands::Transaction;
 use diorama_components::{Brush, BrushFace, BrushRole, Collider, ColliderShape, Model};
 use diorama_files::Kind;
+use diorama_geometry::Aabb;
 use diorama_modelling::brush::Block;
 use diorama_project::{FileError, display_name, write_atomically};
-use diorama_scene::{AssetRef, Body, Handle, Transform, json};
+use diorama_scene::{AssetRef, Body, Handle, ObjectId, Scene, Transform, json};
 use glam::{DAffine3, DVec2};
 use serde_json::{Value, json};
 
@@ -212,11 +216,11 @@ impl Command<Workspace> for Lock {
     }
 }
 
-/// Write brushes, with their holes, as one model of the project, and put that in their place with a collider.
+/// Write brushes, with their holes, as one model of the project, and put that in their place. It collides if any of them did.
 /// Undo brings the brushes back, and leaves the file.
 #[derive(Deserialize, JsonSchema)]
 pub struct Convert {
-    /// Brushes, or groups of them. Barriers and triggers among them stay as they are.
+    /// Brushes, or groups of them. Barriers, triggers, and cutters that also cut other brushes stay as they are.
     pub objects: Vec<ObjectName>,
     /// Where in the project, ending in .glb. It must not exist.
     pub path: String,
@@ -240,32 +244,34 @@ impl Command<Workspace> for Convert {
             let is_guide = |brush: &Brush| matches!(brush.role, BrushRole::Barrier | BrushRole::Trigger);
             brushes.retain(|&it| scene.is_enabled(it) && !scene.get(it).is_some_and(is_guide));
             let roots = find_outermost(scene, &self.objects)?;
-            let (origin, parent) = (scene.world(roots[0]).translation.into(), scene.parent(roots[0]));
+            let origin = scene.world(roots[0]).translation.into();
             let glb = diorama_export::merged_glb(scene, &brushes, origin, &assets)
                 .map_err(|it| FileError::new(&path, it))?;
             let glb = glb.ok_or_else(|| refuse("none of the brushes has anything to see"))?;
 
-            let pose = parent_from_world(scene, parent)? * DAffine3::from_translation(origin.into());
-            let body = Body::named(display_name(&path))
-                .with_transform(Transform::default().rebased(pose).0)
-                .with(registry.value(Model { source: path.as_str().into() }))
-                .with(registry.value(Collider { shape: ColliderShape::Mesh, ..Collider::default() }));
-            let members: Vec<_> = roots.iter().flat_map(|&root| scene.subtree(root)).collect();
-            let groups: Vec<_> =
-                members.iter().copied().filter(|&it| scene.child_count(Some(it)) > 0).collect();
-            for &object in members.iter().rev().filter(|it| brushes.contains(it) || groups.contains(it)) {
-                if brushes.contains(&object) {
-                    remove_brush(transaction, object)?;
-                }
-                // What is left with nothing in it goes.
-                if transaction.scene().component_ids(object).count()
-                    + transaction.scene().child_count(Some(object))
-                    == 1
-                {
-                    tree_edits::delete(transaction, &[object])?;
-                }
+            let mut body =
+                Body::named(display_name(&path)).with(registry.value(Model { source: path.as_str().into() }));
+            if brushes.iter().any(|&it| has_role(scene, it, BrushRole::Solid)) {
+                body.set(registry.value(Collider { shape: ColliderShape::Mesh, ..Collider::default() }));
             }
-            let id = tree_edits::create(transaction, parent, body)?;
+            let (first, tag, outer) = (roots[0], scene.tag(roots[0]).into(), scene.parent(roots[0]));
+            let spared = cutters_of_others(scene, &brushes, &assets);
+            brushes.retain(|it| !spared.contains(it));
+            let gone = remove_brushes(transaction, &roots, &brushes)?;
+            // A lone root that stays may move, and the model has to go with it.
+            let stays = roots.len() == 1 && transaction.scene().is_alive(first);
+            let parent = if stays { Some(first) } else { outer };
+            if !stays {
+                body.tag = tag;
+            }
+            let pose =
+                parent_from_world(transaction.scene(), parent)? * DAffine3::from_translation(origin.into());
+            let id = tree_edits::create(
+                transaction,
+                parent,
+                body.with_transform(Transform::default().rebased(pose).0),
+            )?;
+            tree_edits::redirect_references(transaction, &gone.into_iter().map(|old| (old, id)).collect())?;
             write_atomically(&file, &glb)?;
             Ok(Made { id })
         });
@@ -273,4 +279,47 @@ impl Command<Workspace> for Convert {
         workspace.files = None;
         made
     }
+}
+
+fn has_role(scene: &Scene, object: Handle, role: BrushRole) -> bool {
+    scene.get::<Brush>(object).is_some_and(|brush| brush.role == role)
+}
+
+/// The cutters among `brushes` that reach some brush which is not.
+fn cutters_of_others(scene: &Scene, brushes: &[Handle], assets: &Assets) -> Vec<Handle> {
+    let (own, bounds) = (BTreeSet::from_iter(brushes), |it| diorama_shapes::bounds_of(scene, it, assets));
+    let others =
+        scene.iter::<Brush>().filter(|(it, brush)| !own.contains(it) && brush.role != BrushRole::Cutter);
+    let others: Vec<_> = others.map(|(it, _)| bounds(it)).collect();
+    // Touching takes nothing away.
+    let inside = |it: Aabb| Aabb::from_center_size(it.center(), it.size() - 0.002);
+    let cuts = |it: Aabb| others.iter().any(|other| other.intersects(&it));
+    brushes
+        .iter()
+        .copied()
+        .filter(|&it| has_role(scene, it, BrushRole::Cutter) && cuts(inside(bounds(it))))
+        .collect()
+}
+
+/// Objects that are left with nothing in them go too. Returns their ids.
+fn remove_brushes(
+    transaction: &mut Transaction<'_>,
+    roots: &[Handle],
+    brushes: &[Handle],
+) -> Result<Vec<ObjectId>> {
+    let (scene, brushes, mut gone) = (transaction.scene(), BTreeSet::from_iter(brushes), Vec::new());
+    let members = roots.iter().flat_map(|&root| scene.subtree(root));
+    let members: Vec<_> =
+        members.filter(|it| brushes.contains(it) || scene.child_count(Some(*it)) > 0).collect();
+    for object in members.into_iter().rev() {
+        if brushes.contains(&object) {
+            remove_brush(transaction, object)?;
+        }
+        let scene = transaction.scene();
+        if scene.component_ids(object).count() + scene.child_count(Some(object)) == 1 {
+            gone.push(scene.id(object));
+            tree_edits::delete(transaction, &[object])?;
+        }
+    }
+    Ok(gone)
 }

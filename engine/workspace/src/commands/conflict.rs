@@ -1,6 +1,12 @@
+use diorama_commands::Transaction;
 use diorama_merge::{Conflict, Side};
+use diorama_project::Project;
+use diorama_scene::{ObjectId, bulk};
 
-use super::prelude::*;
+use super::{git, prelude::*};
+
+/// Where git has the two sides of a merge, a rebase or a pick, while it goes on and once it is committed.
+const SIDES: [&str; 6] = ["HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "HEAD^1", "HEAD^2"];
 
 pub(super) fn register(table: &mut Table) {
     table.add::<List>().add::<Resolve>();
@@ -55,13 +61,11 @@ impl Command<Workspace> for Resolve {
             Take::Ours => (Side::Ours, "ours"),
             Take::Theirs => (Side::Theirs, "theirs"),
         };
+        let (project, folder) = (workspace.project.clone(), bulk::folder_of(&workspace.current));
+        let mut conflicts = diorama_merge::conflicts(workspace.scene()?);
+        conflicts.retain(|conflict| self.key.as_ref().is_none_or(|key| *key == conflict.key));
         workspace.edit(|transaction| {
-            let all = || {
-                diorama_merge::conflicts(transaction.scene())
-                    .into_iter()
-                    .map(|conflict| conflict.key)
-                    .collect()
-            };
+            let all = || conflicts.iter().map(|conflict| conflict.key.clone()).collect();
             let keys: Vec<String> = self.key.map_or_else(all, |key| vec![key]);
             if keys.is_empty() {
                 return Err(refuse("the scene has no conflicts"));
@@ -70,7 +74,47 @@ impl Command<Workspace> for Resolve {
             for key in keys {
                 transaction.apply_all(diorama_merge::resolve(transaction.scene(), &key, side)?)?;
             }
-            Ok(Done {})
-        })
+            let whole: Vec<_> =
+                conflicts.iter().flat_map(|conflict| conflict.whole.iter().copied()).collect();
+            bring_back_regions(transaction, &project, &folder, &whole)
+        })?;
+        for conflict in conflicts.iter().filter(|conflict| conflict.title.ends_with("Tilemap.tilesets")) {
+            let message =
+                "both sides changed the list, so cells from the side that lost may show other tiles";
+            workspace.warn("conflict.tilesets", format!("{}: {message}", conflict.title));
+        }
+        Ok(Done {})
     }
+}
+
+/// The side that deleted an object deleted its regions' files too, and git merged that without asking.
+fn bring_back_regions(
+    transaction: &mut Transaction<'_>,
+    project: &Project,
+    folder: &str,
+    objects: &[ObjectId],
+) -> Result<()> {
+    let scene = transaction.scene();
+    let kept: Vec<_> = objects.iter().filter_map(|&id| scene.find(id)).collect();
+    if kept.is_empty() {
+        return Ok(());
+    }
+    let (mut filled, present) = (scene.snapshot(), scene.regions());
+    let mut wanted = objects.to_vec();
+    for revision in SIDES {
+        let mut found = Vec::new();
+        let mut files = git::folder_at(project, revision, folder).unwrap_or_default();
+        files.retain(|(name, _)| {
+            let name = name.parse::<bulk::RegionName>().ok().filter(|name| wanted.contains(&name.object));
+            found.extend(name.as_ref().map(|name| name.object));
+            name.is_some_and(|name| !present.contains_key(&name))
+        });
+        filled.supply_region_files(files).map_err(refuse)?;
+        wanted.retain(|object| !found.contains(object));
+        if wanted.is_empty() {
+            break;
+        }
+    }
+    let edits = kept.into_iter().flat_map(|it| scene.bulk(it).edits_to(scene.id(it), filled.bulk(it)));
+    transaction.apply_all(edits.collect::<Vec<_>>())
 }

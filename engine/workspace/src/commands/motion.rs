@@ -1,10 +1,11 @@
 //! State machines, particle profiles and links.
 
+use diorama_animation::keys::Address;
 use diorama_assets::data::{Data, DataFile, ParticleProfile, State, StateMachine};
 use diorama_components::{
     Animator, AudioSource, Collider, Emitter, Link, LinkAction, LinkEvent, Links, Timeline,
 };
-use diorama_scene::{Handle, Scene, json};
+use diorama_scene::{Handle, Reference, Scene, json};
 use serde_json::{Value, json};
 
 use super::{
@@ -119,6 +120,17 @@ impl Command<Workspace> for CreateLink {
             let (from, to) = (self.from.find(scene)?, self.to.find(scene)?);
             let mut link = json::to_value(&guess(scene, from, to, given["list"]["link"]["file"].as_str()));
             json::apply_patch(&mut link, &given["list"]["link"].take());
+            let field = link["name"].as_str().filter(|_| link["action"] == "set_field").unwrap_or_default();
+            let tag = Address::find(scene.registry(), field).ok().and_then(|it| it.tag());
+            if let Some((tag, text)) = tag.zip(link["value"].as_str()) {
+                let is_path = tag == Reference::Object.tag() && text.starts_with('/');
+                let name = is_path
+                    .then(|| serde_json::from_value::<ObjectName>(text.into()))
+                    .transpose()
+                    .map_err(refuse)?;
+                let object = name.map(|name| name.find(scene)).transpose()?;
+                link["value"] = json!({tag: object.map_or(text.into(), |it| scene.id(it).to_string())});
+            }
             link.as_object_mut()
                 .into_iter()
                 .for_each(|fields| fields.retain(|_, value| *value != Value::Null));

@@ -4,7 +4,7 @@ use diorama_assets::Progress;
 use diorama_components::NavMesh;
 use diorama_modelling::bake;
 use diorama_navigation::{Navigation, stored};
-use diorama_scene::{Body, Handle, ObjectId, Record, Scene, bulk::Bulk, json};
+use diorama_scene::{Body, Handle, ObjectId, Record, Scene, Transform, bulk::Bulk, json};
 use glam::Vec3;
 use serde_json::{Value, json};
 
@@ -79,8 +79,20 @@ impl Command<Workspace> for Bake {
         }
         workspace.edit(|transaction| {
             transaction.label("Bake navigation");
-            let id = match Navigation::mesh_object(transaction.scene()) {
-                Some(object) => transaction.scene().id(object),
+            let scene = transaction.scene();
+            let id = match Navigation::mesh_object(scene) {
+                // An instance cannot hold data of its own, and the first mesh in the tree is the one in use.
+                Some(part) if scene.instance_of(part).is_some() => {
+                    let settings =
+                        scene.registry().value(scene.get::<NavMesh>(part).cloned().unwrap_or_default());
+                    let body = new_body()
+                        .with(settings)
+                        .with_transform(Transform::at(scene.world(part).translation.into()));
+                    let id = tree_edits::create(transaction, None, body)?;
+                    let object = tree_edits::handle_of(transaction.scene(), id)?;
+                    tree_edits::reparent(transaction, &[object], None, Some(0)).map(|_| id)?
+                }
+                Some(object) => scene.id(object),
                 None => tree_edits::create(transaction, None, new_body())?,
             };
             let old = transaction.scene().bulk(tree_edits::handle_of(transaction.scene(), id)?).clone();

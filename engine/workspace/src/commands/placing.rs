@@ -93,7 +93,7 @@ fn replace(transaction: &mut Transaction<'_>, mut object: Handle, path: &str, is
     if is_prefab {
         Ok(())
     } else {
-        patch(transaction, object, json!({"Model": {"source": path}, "Material": null}))
+        patch(transaction, object, json!({"Model": {"source": path}, "Material": null, "Brush": null}))
     }
 }
 

@@ -3,10 +3,11 @@ use std::{collections::BTreeSet, sync::Arc};
 use diorama_commands::{FileChange, Transaction};
 use diorama_project::{PREFAB_SUFFIX, Project, display_name};
 use diorama_scene::{
-    AssetRef, Body, Edit, Handle, Link, ObjectId, ROOT_SETTING, Reference, Scene, Transform, json,
-    text::write_scene,
+    AssetRef, Body, Edit, Field, FieldKind, Handle, Link, ObjectId, ROOT_SETTING, Reference, Scene,
+    Transform, json, text::write_scene,
 };
 use glam::Vec3;
+use serde_json::Value;
 
 use super::{Made, prelude::*};
 use crate::{
@@ -54,7 +55,12 @@ impl Command<Workspace> for Create {
         for inner in links.map(|link| link.prefab.clone()).collect::<BTreeSet<AssetRef>>() {
             workspace.refuse_cycle(&path, inner.as_str())?;
         }
+        let clips = match find_outermost(workspace.scene()?, &self.with)?[..] {
+            [only] => workspace.clips_made_relative(only)?,
+            _ => Vec::new(),
+        };
         let (id, warnings) = workspace.edit(|transaction| {
+            clips.into_iter().for_each(|clip| transaction.change_file(clip));
             let scene = transaction.scene();
             let objects = find_outermost(scene, &self.with)?;
             transaction.label(format!("Create prefab from {}", subject(scene, &objects)));
@@ -122,32 +128,46 @@ fn prefab_of(scene: &Scene, object: Handle) -> Result<Scene> {
     Ok(prefab)
 }
 
-/// Clears the fields that refer to objects outside the prefab, and returns the patches that would restore them.
+/// Clears what refers to objects outside the prefab, and returns the patches that would restore it.
 pub(super) fn take_outward_references(prefab: &mut Scene) -> Result<Vec<(ObjectId, json::Object)>> {
     let registry = prefab.registry().clone();
     let mut patches = Vec::new();
     for kind in registry.types().iter().filter(|kind| kind.shape.holds(Reference::Object)) {
         for object in prefab.owners(kind.id).collect::<Vec<_>>() {
             let mut values = prefab.component_json(object, kind.id).unwrap_or_default();
-            for field in kind.shape.fields() {
-                let mut leads_out = false;
-                field.visit_references(&mut values[&field.name], Reference::Object, &mut |target| {
-                    leads_out |= target.parse().ok().and_then(|id| prefab.find(id)).is_none();
-                });
-                if leads_out {
-                    let patch = |value| {
-                        json::Object::from_iter([(
-                            kind.info.name.into(),
-                            serde_json::json!({ &field.name: value }),
-                        )])
-                    };
-                    prefab.apply(&prefab.patch_edit(object, &patch(serde_json::Value::Null))?)?;
-                    patches.push((prefab.id(object), patch(values[&field.name].clone())));
-                }
+            if let Some(both) = outward_part(prefab, &kind.shape, &mut values, false) {
+                let [clearing, restoring] =
+                    both.map(|it| json::Object::from_iter([(kind.info.name.into(), it)]));
+                prefab.apply(&prefab.patch_edit(object, &clearing)?)?;
+                patches.push((prefab.id(object), restoring));
             }
         }
     }
     Ok(patches)
+}
+
+/// The patches that clear and restore the least of `value` that leads out of the prefab. A map's entry goes whole
+/// if one of its own fields does: a link with no target would act on its owner.
+fn outward_part(prefab: &Scene, field: &Field, value: &mut Value, is_entry: bool) -> Option<[Value; 2]> {
+    let mut leads_out = false;
+    field.visit_references(value, Reference::Object, &mut |target| {
+        leads_out |= target.parse().ok().and_then(|id| prefab.find(id)).is_none();
+    });
+    let is_nested = |field: &Field| matches!(field.kind, FieldKind::Map(_) | FieldKind::Struct(_));
+    let whole = leads_out.then(|| [Value::Null, value.clone()])?;
+    let Some(members) = value.as_object_mut().filter(|_| is_nested(field)) else { return Some(whole) };
+    let mut both = [json::Object::new(), json::Object::new()];
+    for (key, value) in members {
+        let (Some(member), is_map) = (field.member(key), matches!(field.kind, FieldKind::Map(_))) else {
+            continue;
+        };
+        let Some(parts) = outward_part(prefab, member, value, is_map) else { continue };
+        if is_entry && !is_map && !is_nested(member) {
+            return Some(whole);
+        }
+        both.iter_mut().zip(parts).for_each(|(patch, part)| _ = patch.insert(key.clone(), part));
+    }
+    Some(both.map(Value::Object))
 }
 
 /// Turn an instance into plain objects with the same ids. Instances inside it stay linked.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use diorama_components::Model;
 use diorama_diagnostics::{Event, Level};
 use diorama_project::{SETTINGS_FILE, is_scene_or_prefab};
-use diorama_scene::{ObjectId, Scene};
+use diorama_scene::{ObjectId, Scene, bulk};
 
 use super::prelude::*;
 use crate::{
@@ -66,6 +66,8 @@ impl Command<Workspace> for Check {
                 }
             }
         }
+        problems
+            .extend(files.paths().filter_map(|file| Some(in_file(file, orphan_problem(workspace, file)?))));
         let mut scripts = BTreeSet::new();
         for document in workspace.documents.values() {
             let attached = document
@@ -109,6 +111,23 @@ impl Command<Workspace> for Check {
     }
 }
 
+/// Of a region's file that no object reads, as when one branch sculpts a terrain that another makes a prefab.
+fn orphan_problem(workspace: &Workspace, file: &str) -> Option<Problem> {
+    let (owner, name) = (bulk::owner_of(file)?, diorama_assets::paths::name_of(file));
+    let id = name.parse::<bulk::RegionName>().ok()?.object;
+    let has_it = |scene: &Scene| scene.find(id).is_some_and(|it| scene.instance_of(it).is_none());
+    let is_read = match workspace.documents.get(&owner) {
+        Some(document) => has_it(document.scene()) || !document.is_saved(),
+        None => workspace.project.root().join(&owner).exists(),
+    };
+    let home =
+        workspace.documents.iter().filter(|(_, it)| !is_read && has_it(it.scene())).map(|it| it.0).min();
+    let advice = home.map_or(format!("no scene or prefab has the object {id}"), |path| {
+        format!("its object is now in {path}, so move it into {}", bulk::folder_of(path))
+    });
+    (!is_read).then(|| warning("check.unread_region", format!("nothing shows this data: {advice}")))
+}
+
 fn settings_problems(workspace: &Workspace, files: &ProjectFiles) -> Vec<Problem> {
     let invalid = |it: &diorama_project::Problem| {
         error("check.invalid_value", format!("line {}: {}", it.line, it.message))
@@ -145,6 +164,7 @@ fn check_scene(
     for object in scene.walk() {
         let mut problems = object_problems(scene, object, files, assets);
         if scene.get::<diorama_components::NavMesh>(object).is_some()
+            && diorama_navigation::Navigation::mesh_object(scene) == Some(object)
             && !diorama_modelling::bake::is_current(scene, object, assets)
         {
             problems.push(warning(

@@ -36,7 +36,7 @@ impl Workspace {
             clip.into_iter()
                 .for_each(|clip| body.set(registry().value(SpriteAnimation { clip, ..Default::default() })));
         } else if self.is_tiled_map(path) {
-            *map = Some(self.read_tiled_map(path)?);
+            *map = Some(self.read_tiled_map(path, false)?);
             body.set(registry().value(Tiled { source: Some(path.into()), ..Tiled::default() }));
         } else {
             return Ok(false);

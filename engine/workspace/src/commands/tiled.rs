@@ -1,13 +1,14 @@
 //! Maps made in Tiled, in a scene: their layers and objects are made once, and brought up to date later.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diorama_assets::tiled::Kind;
 use diorama_commands::{FileChange, Transaction};
-use diorama_components::Tiled;
+use diorama_components::{Tiled, Tilemap};
 use diorama_import::tiled::{Converted, Part, convert, keep_own_work};
 use diorama_scene::{Body, Edit, Handle, ObjectId, OrderKey, Record, Scene, bulk::Patch, json};
 use diorama_tiles::{CELLS, Sheet};
+use serde_json::Value;
 
 use super::prelude::*;
 use crate::tree_edits;
@@ -29,13 +30,41 @@ impl Workspace {
         Kind::of_name(path).or_else(|| path.ends_with(".json").then(by_content)?) == Some(Kind::Map)
     }
 
-    pub(super) fn read_tiled_map(&mut self, path: &str) -> Result<Map> {
+    pub(super) fn read_tiled_map(&mut self, path: &str, is_update: bool) -> Result<Map> {
         self.refuse_during_play("place or update a Tiled map")?;
         let converted = convert(self.assets.source(), path, self.assets.pixels_per_unit());
-        let Converted { parts, sheets, warnings } =
+        let Converted { mut parts, sheets, warnings } =
             converted.map_err(|cause| refuse(format!("cannot load the map {path}: {cause}")))?;
         warnings.into_iter().for_each(|warning| self.warn("assets.incomplete", warning));
-        Ok(Map { parts, sheets: self.sheet_changes(sheets)? })
+        let mut kept = BTreeMap::new();
+        for (own, sheet) in sheets {
+            let moved = if is_update { self.moved_sheet(&own, &sheet)? } else { None };
+            for value in parts.iter_mut().flat_map(|part| part.components.values_mut()) {
+                moved.iter().for_each(|moved| replace_text(value, &own, moved));
+            }
+            kept.insert(moved.unwrap_or(own), sheet);
+        }
+        Ok(Map { parts, sheets: self.sheet_changes(kept)? })
+    }
+
+    /// A sheet is named after its tileset. Once either has been moved, it is known by its images and its grid.
+    fn moved_sheet(&mut self, own: &str, sheet: &Sheet) -> Result<Option<String>> {
+        if self.pending_text(own)?.is_some() {
+            return Ok(None);
+        }
+        let scene = self.scene()?;
+        let maps = scene.iter::<Tilemap>().filter(|(it, _)| scene.get::<Tiled>(*it).is_some());
+        let used: BTreeSet<String> =
+            maps.flat_map(|(_, it)| &it.tilesets).map(|it| it.as_str().into()).collect();
+        let marks = |it: &Sheet| {
+            let images: Vec<_> =
+                it.image.iter().chain(it.tiles.values().flat_map(|it| &it.image)).cloned().collect();
+            (images, it.tile_size)
+        };
+        Ok(used.into_iter().find(|path| {
+            let old = self.pending_text(path).ok().flatten().and_then(|it| Sheet::parse(it.as_bytes()).ok());
+            old.is_some_and(|old| marks(&old) == marks(sheet))
+        }))
     }
 
     pub(super) fn sheet_changes(&self, sheets: BTreeMap<String, Sheet>) -> Result<Vec<FileChange>> {
@@ -56,6 +85,15 @@ impl Workspace {
     pub fn update_imported_maps<'a>(&mut self, paths: impl Iterator<Item = &'a String>) -> Result<()> {
         let mut maps = paths.filter(|path| Kind::of_name(path) == Some(Kind::Map));
         maps.try_for_each(|path| Update { path: Some(path.clone()) }.run(self).map(drop))
+    }
+}
+
+fn replace_text(value: &mut Value, old: &str, new: &str) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|it| replace_text(it, old, new)),
+        Value::Object(members) => members.values_mut().for_each(|it| replace_text(it, old, new)),
+        _ if value == old => *value = new.into(),
+        _ => {}
     }
 }
 
@@ -134,8 +172,7 @@ fn dressed(scene: &Scene, mut body: Body, part: &Part) -> Result<Body> {
         .id_of::<Tiled>()
         .and_then(|id| serde_json::from_value::<Tiled>(body.component_json(id)?).ok())
         .unwrap_or_default();
-    let mut patch: json::Object =
-        old.components.iter().map(|name| (name.clone(), serde_json::Value::Null)).collect();
+    let mut patch: json::Object = old.components.iter().map(|name| (name.clone(), Value::Null)).collect();
     patch.extend(part.components.clone());
     body.patch(registry, &patch).map_err(|cause| refuse(format!("\"{}\" of the map: {cause}", part.name)))?;
     let components = part.components.keys().filter(|name| *name != "Transform").cloned().collect();
@@ -191,7 +228,7 @@ fn update(
 /// What was put under them goes to the nearest object that stays.
 fn remove(transaction: &mut Transaction<'_>, gone: Vec<ObjectId>) -> Result<()> {
     let scene = transaction.scene();
-    let gone: std::collections::BTreeSet<Handle> = gone.into_iter().filter_map(|id| scene.find(id)).collect();
+    let gone: BTreeSet<Handle> = gone.into_iter().filter_map(|id| scene.find(id)).collect();
     let orphans = gone
         .iter()
         .flat_map(|&object| scene.children(Some(object)))
@@ -236,9 +273,9 @@ impl Command<Workspace> for Update {
             path.into_iter().for_each(|path| copies.entry(path).or_default().push(scene.id(object)));
         }
         let maps = copies.values().map(Vec::len).sum();
-        let (mut loaded, mut written) = (Vec::new(), std::collections::BTreeSet::new());
+        let (mut loaded, mut written) = (Vec::new(), BTreeSet::new());
         for (path, roots) in copies {
-            let mut map = workspace.read_tiled_map(&path)?;
+            let mut map = workspace.read_tiled_map(&path, true)?;
             map.sheets.retain(|sheet| written.insert(sheet.path.clone()));
             loaded.push((map, roots));
         }

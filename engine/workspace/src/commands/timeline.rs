@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use diorama_animation::{
     keys::{ACTIVE, Address},
-    timelines,
+    relative, timelines,
 };
 use diorama_assets::data::{DataFile, Easing, Key, Keyframes, TrackName};
 use diorama_commands::FileChange;
 use diorama_components::Timeline;
-use diorama_project::{FileError, display_name};
+use diorama_project::{FileError, PREFAB_SUFFIX, display_name};
 use diorama_scene::{Handle, ObjectId, ObjectRef, Scene, json, suggest};
 use serde_json::{Value, json};
 
@@ -45,18 +45,17 @@ impl Command<Workspace> for NewClip {
                 Keyframes::SUFFIX
             )));
         }
-        let path = workspace.new_path(&self.path)?;
+        let (path, is_prefab) = (workspace.new_path(&self.path)?, workspace.current.ends_with(PREFAB_SUFFIX));
         workspace.edit(|transaction| {
             let (object, name) = (self.object.find(transaction.scene())?, display_name(&path));
             if transaction.scene().get::<Timeline>(object).is_some_and(|it| it.clips.contains_key(name)) {
                 return Err(refuse(format!("its Timeline has a clip called {name} already")));
             }
             transaction.label(format!("Add the clip {name}"));
-            transaction.change_file(FileChange {
-                path: path.clone(),
-                before: None,
-                after: Some(Keyframes::default().text()),
-            });
+            let is_instance = transaction.scene().instance_of(object) == Some(object);
+            let relative = is_instance || is_prefab && transaction.scene().parent(object).is_none();
+            let after = Some(Keyframes { relative, ..Keyframes::default() }.text());
+            transaction.change_file(FileChange { path: path.clone(), before: None, after });
             tree_edits::patch(
                 transaction,
                 object,
@@ -97,6 +96,23 @@ impl Workspace {
         let text = self.pending_text(&path)?.ok_or_else(|| FileError::new(&path, "there is no such file"))?;
         let clip = Keyframes::from_bytes(text.as_bytes()).map_err(|cause| FileError::new(&path, cause))?;
         Ok(Opened { owner, timeline, path, text, clip })
+    }
+
+    /// For an object that becomes a prefab, whose instances will stand elsewhere. It passes over broken clips.
+    pub(super) fn clips_made_relative(&mut self, object: Handle) -> Result<Vec<FileChange>> {
+        let scene = self.scene()?;
+        let (name, home) = (ObjectName::from(scene.id(object)), *scene.transform(object));
+        let mut changes = BTreeMap::new();
+        for clip in scene.get::<Timeline>(object).cloned().unwrap_or_default().clips.into_keys() {
+            if let Ok(Opened { path, text, mut clip, .. }) = self.open_clip(&name, Some(&clip))
+                && !clip.relative
+            {
+                relative::convert(&mut clip, &home);
+                changes
+                    .insert(path.clone(), FileChange { path, before: Some(text), after: Some(clip.text()) });
+            }
+        }
+        Ok(changes.into_values().collect())
     }
 
     fn save_clip(
@@ -208,7 +224,8 @@ pub struct SetKeys {
     pub time: f32,
     /// As in Transform.position, or active.
     pub field: Option<String>,
-    /// The field's present value if left out. A rotation is three angles or a quaternion.
+    /// The field's present value if left out. A rotation is three angles or a quaternion. In a relative clip,
+    /// the object's own position and rotation count from where it stands.
     pub value: Option<Value>,
     /// The object that has the field; the Timeline's own if left out.
     pub target: Option<ObjectName>,
@@ -216,7 +233,7 @@ pub struct SetKeys {
     pub easing: Option<Easing>,
     /// The clip's name, if the Timeline has several.
     pub clip: Option<String>,
-    /// Several fields at once. A new track among these also gets a key at 0 with the field's present value.
+    /// Several fields at once, as the objects are to have them. A new track among these also gets a key at 0 with the field's present value.
     #[serde(default)]
     pub fields: Vec<FieldValue>,
 }
@@ -247,7 +264,11 @@ impl Command<Workspace> for SetKeys {
             let present = address
                 .read(scene, object)
                 .ok_or_else(|| refuse(format!("{} has no {field}", scene.name(object))))?;
-            let value = value.unwrap_or_else(|| present.clone());
+            let home = (opened.clip.relative && object == opened.owner).then(|| scene.transform(object));
+            let as_key = |it: Value| home.and_then(|home| relative::to_key(home, &field, &it)).unwrap_or(it);
+            let present = as_key(present);
+            let value =
+                value.map_or_else(|| present.clone(), |it| if starts_at_rest { as_key(it) } else { it });
             if !address.can_be_keyed() || value.is_null() {
                 return Err(refuse(format!(
                     "{field} cannot have keys: only numbers, vectors, colours, rotations and flags that are set can"

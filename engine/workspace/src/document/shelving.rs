@@ -1,6 +1,6 @@
 //! Making and deleting files as undo steps. Such a step moves them to the shelf and back, and rewrites nothing.
 
-use diorama_assets::{paths, settings};
+use diorama_assets::paths;
 use diorama_commands::{Direction, Entry, Result, Step, refuse};
 use diorama_files::{Batch, shelf};
 use diorama_project::is_scene_or_prefab;
@@ -22,7 +22,7 @@ impl Workspace {
     }
 
     pub(crate) fn note_made_files(&mut self, verb: &str, paths: &[String]) {
-        let all = self.with_settings(paths);
+        let all = self.with_companions(paths);
         let places = shelf::places(self.project.root(), all.len());
         let moves: Vec<_> = places.iter().zip(&all).map(|(place, path)| (&**place, &**path)).collect();
         self.add_file_step(&describe(verb, paths), &moves);
@@ -30,7 +30,7 @@ impl Workspace {
 
     /// Moves files and folders to the system's trash, and keeps them on the shelf too.
     pub(crate) fn trash_files(&mut self, paths: &[String]) -> Result<()> {
-        let all = self.with_settings(paths);
+        let all = self.with_companions(paths);
         let places = shelf::places(self.project.root(), all.len());
         let moves: Vec<_> = all.iter().zip(&places).map(|(path, place)| (&**path, &**place)).collect();
         moves.iter().try_for_each(|(path, place)| shelf::keep(self.project.root(), path, place))?;
@@ -83,9 +83,8 @@ impl Workspace {
         self.journal_file_step(&Entry::Cross(direction))
     }
 
-    fn with_settings(&self, paths: &[String]) -> Vec<String> {
-        let own = paths.iter().map(|path| settings::path_for(path));
-        let own = own.filter(|path| self.project.root().join(path).exists());
+    fn with_companions(&self, paths: &[String]) -> Vec<String> {
+        let own = diorama_files::companions(&self.project, paths);
         let all: std::collections::BTreeSet<String> = paths.iter().cloned().chain(own).collect();
         let is_outermost =
             |path: &&String| !path.match_indices('/').any(|(end, _)| all.contains(&path[..end]));

@@ -2,6 +2,7 @@
 
 use diorama_assets::Assets;
 use diorama_commands::{Result, Transaction, refuse};
+use diorama_components::{Layout, Stretch, Widget};
 use diorama_geometry::Aabb;
 use diorama_scene::{Body, Edit, Handle, ObjectId, OrderKey, Transform};
 
@@ -91,7 +92,17 @@ pub(crate) fn group(
     let name = name.map_or_else(|| NameSource::default().unique(scene, parent, "Group"), str::to_owned);
     let position = pose::parent_from_world(scene, parent)?.transform_point3(foot.as_dvec3()).as_vec3();
 
-    let id = create(transaction, parent, Body::named(&name).with_transform(Transform::at(position)))?;
+    let mut body = Body::named(&name).with_transform(Transform::at(position));
+    // A widget is placed by its parent, so the group stands in for the one that they had.
+    if let Some(parent) =
+        parent.filter(|&it| scene.get::<Widget>(it).is_some() && scene.get::<Widget>(first).is_some())
+    {
+        let layout = scene.get::<Layout>(parent).map(|it| Layout { padding: [0.0; 4], ..*it });
+        let stretch = if layout.is_some() { Stretch::None } else { Stretch::Both };
+        body.set(scene.registry().value(Widget { stretch, ..Widget::default() }));
+        layout.into_iter().for_each(|layout| body.set(scene.registry().value(layout)));
+    }
+    let id = create(transaction, parent, body)?;
     let group = handle_of(transaction.scene(), id)?;
     reparent(transaction, &[group], parent, Some(index))?;
     Ok((id, reparent(transaction, &objects, Some(group), None)?))

@@ -1,0 +1,122 @@
+use serde_json::json;
+
+use super::after;
+use crate::support::{Client, assert_mentions, files_under};
+
+#[test]
+fn a_scene_goes_to_the_trash_and_comes_back_with_its_terrain() {
+    let project = after(
+        "terrain create --cells 32
+        terrain sculpt /Terrain --points 0,0,0
+        scene save-as scenes/z.scene.json",
+    );
+    let files = || files_under(&project.root.join("scenes"));
+    let before = files();
+    assert!(before.iter().any(|it| it.starts_with("z.scene.bulk/")));
+    for step in ["asset trash scenes/z.scene.json", "asset copy scenes/z.scene.json"] {
+        project.json(step);
+        assert_ne!(files(), before);
+        project.json("history undo");
+        assert_eq!(files(), before, "{step}");
+    }
+}
+
+#[test]
+fn only_what_leads_out_of_a_new_prefab_stays_out_of_it() {
+    let project = after(
+        "object create Room
+        object create Plate --parent /Room Collider.trigger=true
+        object create Door --parent /Room
+        object create Alarm
+        link create /Room/Plate /Room/Door
+        link create /Room/Plate /Alarm",
+    );
+    let mut batch = project.batch();
+    let alarm = batch.get("/Alarm")["id"].take();
+    let fields = json!({"speed": 3, "alarm": {"$object": alarm}});
+    let scripts = json!({"attached": {"a": {"source": "a.luau", "fields": fields}}});
+    batch.call("component.add", json!({"object": "/Room/Plate", "component": "Scripts", "values": scripts}));
+    batch.call("prefab.create", json!({"object": "/Room", "path": "prefabs/room.prefab.json"}));
+    batch.place("prefabs/room.prefab.json", "Second");
+
+    assert_eq!(batch.field("/Room/Plate", "Scripts.attached")["a"]["fields"], fields);
+    assert_eq!(batch.field("/Room/Plate", "Links.list")["alarm"]["target"], alarm);
+    assert_eq!(batch.field("/Second/Plate", "Scripts.attached")["a"]["fields"], json!({"speed": 3}));
+    let links = batch.field("/Second/Plate", "Links.list");
+    assert_eq!(Vec::from_iter(links.as_object().unwrap().keys()), ["door"]);
+    assert_eq!(links["door"]["target"], batch.get("/Second/Door")["id"]);
+}
+
+#[test]
+fn a_converted_brush_keeps_its_links_its_motion_its_role_and_other_walls_holes() {
+    let project = after(
+        "brush create --from 0,0,0 --to 2,2,1 --name Door --role decoration
+        object set /Door --tag door
+        object create Plate Collider.trigger=true
+        link create /Plate /Door
+        brush convert /Door --path assets/door.glb
+        brush create --from 10,0,0 --to 12,1,2 --name Lift
+        timeline new /Lift assets/rise.clip.json
+        brush convert /Lift --path assets/lift.glb
+        brush create --from 20,0,0 --to 24,3,1 --name Front
+        brush create --from 20,0,2 --to 24,3,3 --name Back
+        brush create --from 21,0,-1 --to 22,2,4 --name Both --role cutter
+        brush create --from 23,1,-1 --to 23.5,2,2 --name Own --role cutter
+        brush convert /Front /Both /Own --path assets/front.glb",
+    );
+    let mut batch = project.batch();
+    assert_eq!(batch.names(), ["Plate", "door", "Lift", "lift", "Back", "Both", "front"]);
+    let door = batch.get("/door");
+    assert_eq!(batch.field("/Plate", "Links.list")["door"]["target"], door["id"]);
+    assert_eq!((&door["tag"], &door["components"]["Collider"]), (&json!("door"), &json!(null)));
+    assert_eq!(batch.field("/Lift/lift", "Collider.shape"), "mesh");
+    assert_eq!(batch.world_position("/Lift/lift"), batch.world_position("/Lift"));
+
+    batch.call("asset.replace", json!({"objects": ["/Back"], "path": "assets/door.glb"}));
+    assert_eq!(batch.get("/Back")["components"]["Brush"], json!(null));
+}
+
+#[test]
+fn a_level_whose_navigation_is_in_a_prefab_can_be_baked_again() {
+    let project = after(
+        "brush create --from=-10,-1,-10 --to 10,0,10 --name Floor
+        navigation bake
+        prefab create /Floor prefabs/level.prefab.json --with /Navigation
+        brush create --from=-1,0,-5 --to 1,3,5
+        navigation bake",
+    );
+    let length = project.json("navigation path --from=-5,0,0 --to 5,0,0")["length"].as_f64().unwrap();
+    assert!(length > 13.0, "it goes round the wall: {length}");
+    assert!(!project.diorama("check").succeeds().stdout.contains(crate::support::MAIN));
+}
+
+#[test]
+fn widgets_stay_where_they_are_through_grouping_and_an_inactive_group_leaves_them_inactive() {
+    let project = after(
+        "object create Menu Widget.anchor=left Layout.kind=column
+        object create A --parent /Menu Widget.enabled=true Button.text=A
+        object create B --parent /Menu Widget.enabled=true Button.text=B
+        object create C --parent /Menu Widget.enabled=true Button.text=C",
+    );
+    let picture = || {
+        project.json("view render ../menu.png");
+        std::fs::read(project.outside("menu.png")).unwrap()
+    };
+    let before = picture();
+    project.json("object group /Menu/A /Menu/B");
+    assert!(picture() == before);
+    project.run_lines("object set /Menu/Group --active false\nobject ungroup /Menu/Group");
+    assert!(picture() != before);
+    let mut batch = project.batch();
+    assert_eq!(batch.names(), ["Menu", "A", "B", "C"]);
+    assert_eq!(
+        ["A", "B", "C"].map(|it| batch.get(&format!("/Menu/{it}"))["active"] == true),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn a_glb_says_that_it_has_no_sprites() {
+    let run = after("object create Coin Sprite.spin=1").diorama("asset export ../level.glb").succeeds();
+    assert_mentions(&(run.stdout + &run.stderr), &["Each Sprite is left out"]);
+}
