@@ -3,7 +3,7 @@ use diorama_scene::{Component, Handle};
 use diorama_shapes::spline::Curve;
 use diorama_workspace::{
     Call,
-    commands::{brush, brush_faces, terrain},
+    commands::{brush, brush_convert, terrain},
 };
 
 use super::{Entry::Separator, *};
@@ -94,7 +94,7 @@ fn convert(cx: &mut Context<'_>) {
     let (objects, name) = (cx.selected(), cx.view.selection.active().map_or("", |it| cx.scene.name(it)));
     let stem = format!("assets/{}", name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "-"));
     let then = move |cx: &mut Context<'_>, path| {
-        cx.run_then(brush_faces::Convert { objects: objects.clone(), path }, Then::Select)
+        cx.run_then(brush_convert::Convert { objects: objects.clone(), path }, Then::Select)
     };
     cx.open(NameFile::new(cx, tr!("Convert brushes to a model"), &stem, ".glb", then));
 }

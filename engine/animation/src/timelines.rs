@@ -22,8 +22,8 @@ pub(crate) struct Playhead {
     pub is_playing: bool,
     /// It has not been stepped since it was started.
     is_fresh: bool,
-    /// Its object's pose before the first relative clip played.
-    home: Option<Transform>,
+    /// The pose that relative clips count from, and the one that they last left their object in.
+    poses: Option<[Transform; 2]>,
 }
 
 pub fn clip_of(timeline: &Timeline, assets: &Assets, name: &str) -> Option<Arc<Cached<Data<Keyframes>>>> {
@@ -96,13 +96,14 @@ impl Animation {
                 happenings
                     .extend(moved.filter_map(|it| target_of(scene, owner, it.target)).map(Happening::Driven));
             }
+            let home = playhead.home(clip, scene.transform(owner));
             playhead.advance(clip, seconds * timeline.speed.clamp(0.0, 100.0), |name| {
                 happenings.push(Happening::Signal(owner, name.into()))
             });
             happenings
                 .extend((!playhead.is_playing).then(|| Happening::ClipEnded(owner, playhead.clip.clone())));
-            playhead.home = playhead.home.or(clip.relative.then(|| *scene.transform(owner)));
-            apply(scene, owner, &playhead.home.unwrap_or_default(), clip, playhead.time);
+            apply(scene, owner, &home, clip, playhead.time);
+            playhead.poses = clip.relative.then(|| [home, *scene.transform(owner)]).or(playhead.poses);
         }
         happenings
     }
@@ -149,7 +150,19 @@ impl Playhead {
             is_backwards: false,
             is_playing,
             is_fresh: true,
-            home: self.home,
+            poses: self.poses,
+        }
+    }
+
+    /// An object that has been put elsewhere between two clips plays the next from there.
+    fn home(&self, clip: &Keyframes, pose: &Transform) -> Transform {
+        let is_at = |left: &Transform| {
+            left.position.abs_diff_eq(pose.position, 1e-3) && left.rotation.dot(pose.rotation).abs() > 0.9999
+        };
+        match self.poses {
+            Some([_, left]) if self.is_fresh && !is_at(&left) => relative::home_for(clip, self.time, pose),
+            Some([home, _]) => home,
+            None => *pose,
         }
     }
 

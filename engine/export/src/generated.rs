@@ -34,17 +34,17 @@ impl File {
     }
 }
 
-/// What the objects generate as one mesh with a part for each material, whose origin is at that point of the world.
+/// What the objects generate as one mesh with a part for each material.
 /// `None` if they show nothing.
 pub fn merged_glb(
     scene: &Scene,
     objects: &[Handle],
-    origin: Vec3,
+    model_from_world: Affine3A,
     assets: &Assets,
 ) -> Result<Option<Vec<u8>>, AssetError> {
     let (shapes, mut merged) = (Shapes::of(scene), BTreeMap::<String, (Mesh, Region)>::new());
     for &object in objects {
-        let model_from_object = Affine3A::from_translation(-origin) * scene.world(object);
+        let model_from_object = model_from_world * scene.world(object);
         for look in looks(&shapes, object, assets) {
             for (pose, part) in
                 look.poses().iter().flat_map(|pose| look.model.parts.iter().map(move |part| (pose, part)))

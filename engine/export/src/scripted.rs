@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 
 use diorama_assets::paths;
-use diorama_components::Scripts;
+use diorama_components::{Links, Scripts};
 use diorama_files::named_in;
 use diorama_project::{SCRIPT_SUFFIX, is_scene_or_prefab};
 use diorama_scene::{Handle, Reference, Scene, bulk, text};
 
 use crate::Export;
 
-/// The scene's scripts, what their fields and strings name, the files in `pending`, and all that those name in turn.
+/// The scene's scripts, what their fields and strings and its links name, the files in `pending`, and all that those name in turn.
 pub(crate) fn references(export: &Export<'_>, mut pending: Vec<String>) -> BTreeSet<String> {
     let &Export { scene, assets, project_files, unsaved, .. } = export;
     let mut found = BTreeSet::new();
-    if let Some(kind) = scene.registry().id_of::<Scripts>() {
+    for kind in [scene.registry().id_of::<Scripts>(), scene.registry().id_of::<Links>()].into_iter().flatten()
+    {
         for mut scripts in scene.owners(kind).filter_map(|object| scene.component_json(object, kind)) {
             let shape = &scene.registry().get(kind).shape;
             shape.visit_references(&mut scripts, Reference::Asset, &mut |path| pending.push(path.clone()));

@@ -145,7 +145,10 @@ impl Game {
         let id = link.target.map_or(owner, |target| target.0);
         let Some(target) = self.scene().find(id) else { return };
         if link.action == LinkAction::CallScript {
-            return self.run_scripts(|runner| runner.notify(id, &link.name, &Data::from(link.value)));
+            return self.run_scripts(|runner| {
+                runner.welcome();
+                runner.notify(id, &link.name, &Data::from(link.value));
+            });
         }
         if let Err(cause) = act(self.world_mut(), target, link) {
             let place =

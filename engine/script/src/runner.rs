@@ -19,6 +19,9 @@ use crate::{
     sandbox::OUT_OF_MEMORY,
 };
 
+/// Of scripts that spawn others as they start, in one step. Later ones start in the next.
+const MOST_GENERATIONS: usize = 4;
+
 type Updated = (ObjectId, Handle, Rc<Class>, Table, Option<Rc<Compiled>>);
 
 pub struct Runner {
@@ -80,8 +83,13 @@ impl Runner {
     /// Starts the scripts that have come or been turned on since [`Runner::update`], so that they hear the
     /// step's contacts and messages. Those that have been turned off still hear them too.
     pub fn welcome(&mut self) {
-        self.follow(true);
-        self.start_newcomers();
+        for _ in 0..MOST_GENERATIONS {
+            self.follow(true);
+            if !self.has_newcomers {
+                break;
+            }
+            self.start_newcomers();
+        }
     }
 
     fn start_newcomers(&mut self) {

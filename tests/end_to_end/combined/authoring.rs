@@ -51,13 +51,18 @@ fn only_what_leads_out_of_a_new_prefab_stays_out_of_it() {
 fn a_converted_brush_keeps_its_links_its_motion_its_role_and_other_walls_holes() {
     let project = after(
         "brush create --from 0,0,0 --to 2,2,1 --name Door --role decoration
-        object set /Door --tag door
         object create Plate Collider.trigger=true
         link create /Plate /Door
         brush convert /Door --path assets/door.glb
         brush create --from 10,0,0 --to 12,1,2 --name Lift
         timeline new /Lift assets/rise.clip.json
+        component add /Lift Collider friction=0
         brush convert /Lift --path assets/lift.glb
+        brush create --from 0,0,20 --to 2,2,21 --name Gate
+        brush create --from 2,0,20 --to 4,2,21 --name Wall
+        object group /Gate /Wall --name Room
+        link create /Plate /Room/Gate
+        brush convert /Room --path assets/room.glb
         brush create --from 20,0,0 --to 24,3,1 --name Front
         brush create --from 20,0,2 --to 24,3,3 --name Back
         brush create --from 21,0,-1 --to 22,2,4 --name Both --role cutter
@@ -65,12 +70,15 @@ fn a_converted_brush_keeps_its_links_its_motion_its_role_and_other_walls_holes()
         brush convert /Front /Both /Own --path assets/front.glb",
     );
     let mut batch = project.batch();
-    assert_eq!(batch.names(), ["Plate", "door", "Lift", "lift", "Back", "Both", "front"]);
-    let door = batch.get("/door");
+    assert_eq!(batch.names(), ["Door", "Plate", "Lift", "Room", "Gate", "Back", "Both", "front"]);
+    let door = batch.get("/Door");
     assert_eq!(batch.field("/Plate", "Links.list")["door"]["target"], door["id"]);
-    assert_eq!((&door["tag"], &door["components"]["Collider"]), (&json!("door"), &json!(null)));
-    assert_eq!(batch.field("/Lift/lift", "Collider.shape"), "mesh");
-    assert_eq!(batch.world_position("/Lift/lift"), batch.world_position("/Lift"));
+    assert_eq!(Vec::from_iter(door["components"].as_object().unwrap().keys()), ["Transform", "Model"]);
+    assert_eq!(
+        ["shape", "friction"].map(|it| batch.field("/Lift", &format!("Collider.{it}"))),
+        [json!("mesh"), json!(0)]
+    );
+    assert_eq!(batch.field("/Room/Gate", "Brush.role"), "solid");
 
     batch.call("asset.replace", json!({"objects": ["/Back"], "path": "assets/door.glb"}));
     assert_eq!(batch.get("/Back")["components"]["Brush"], json!(null));
@@ -119,4 +127,20 @@ fn widgets_stay_where_they_are_through_grouping_and_an_inactive_group_leaves_the
 fn a_glb_says_that_it_has_no_sprites() {
     let run = after("object create Coin Sprite.spin=1").diorama("asset export ../level.glb").succeeds();
     assert_mentions(&(run.stdout + &run.stderr), &["Each Sprite is left out"]);
+}
+
+#[test]
+fn a_turned_and_stretched_brush_is_as_large_when_it_is_a_model() {
+    let project = after(
+        "brush create --from 0,0,0 --to 4,1,2 --name Slab\ncomponent set /Slab Transform rotation=0,30,0 scale=2,1,1",
+    );
+    let bounds = || {
+        serde_json::from_value::<[glam::Vec3; 2]>(
+            project.json("scene stats")["bounds"].as_object().unwrap().values().cloned().collect(),
+        )
+        .unwrap()
+    };
+    let before = bounds();
+    project.json("brush convert /Slab --path assets/slab.glb");
+    before.into_iter().zip(bounds()).for_each(|(old, new)| crate::support::assert_near(new, old.into()));
 }

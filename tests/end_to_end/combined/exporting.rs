@@ -96,3 +96,21 @@ fn paths_are_followed_however_a_script_or_a_tile_writes_them() {
     assert_mentions(&packed, &["z/data.json", "prefabs/coin.prefab.json", "assets/icon.png.import.json"]);
     assert!(!packed.contains("unused"));
 }
+
+#[test]
+fn a_file_that_a_link_hands_to_a_script_it_has_just_turned_on_is_followed() {
+    let project = after(
+        "object create Bat\nprefab create /Bat prefabs/bat.prefab.json\nobject create Boss\nobject create Key",
+    );
+    project.write("wave.json", r#"{"enemy": "prefabs/bat.prefab.json"}"#);
+    project.attach(
+        "/Boss",
+        "end function S:load(file) print('spawned', prefabs.spawn(assets.json(file).enemy).name)",
+    );
+    project.run_lines(
+        r#"object set /Boss --active false
+        link create /Key /Boss on=start action=activate
+        link create /Key /Boss on=start action=call_script name=load value={"$asset":"wave.json"}"#,
+    );
+    assert_mentions(&project.play_export(&project.json("game export ../out")), &["spawned Bat"]);
+}

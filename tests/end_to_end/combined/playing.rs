@@ -77,3 +77,79 @@ fn a_character_stands_still_once_a_script_takes_its_agent_away() {
     });
     assert!(early > 0.5 && (late - early).abs() < 1e-3, "{early} {late}");
 }
+
+#[test]
+fn a_keyed_object_moves_and_spins_as_before_under_another_parent() {
+    let project = after(
+        "object create Coin Transform.position=10,0,0 Transform.rotation=90,0,0
+        object create Mark --parent /Coin Transform.position=1,2,3
+        object create Plate Transform.position=10,0,4 Transform.rotation=0,45,0
+        timeline new /Coin assets/spin.clip.json
+        timeline key /Coin --time 0 --field Transform.position
+        timeline key /Coin --time 2 --field Transform.position --value [10,3,0]
+        timeline key /Coin --time 0 --field Transform.rotation --value [90,0,0] --easing linear
+        timeline key /Coin --time 2 --field Transform.rotation --value [90,360,0]
+        component set /Coin Timeline clip=spin",
+    );
+    let mut batch = project.batch();
+    let mut mark_after = |method: &str, parameters| {
+        batch.call(method, parameters);
+        let mark = batch.listed("id", json!({"name": "Mark"})).remove(0);
+        batch.ask("play.start");
+        batch.call("play.step", json!({"steps": 37}));
+        let place = batch.world_position(&mark);
+        batch.ask("play.stop");
+        batch.ask("history.undo");
+        place
+    };
+    let before = mark_after("object.create", json!({}));
+    for (method, parameters) in [
+        ("object.reparent", json!({"objects": ["/Coin"], "parent": "/Plate"})),
+        ("object.group", json!({"objects": ["/Coin", "/Plate"]})),
+        ("prefab.create", json!({"object": "/Coin", "path": "a.prefab.json", "with": ["/Plate"]})),
+    ] {
+        assert!(mark_after(method, parameters).distance(before) < 0.01, "{method}");
+    }
+    batch.call("object.duplicate", json!({"objects": ["/Coin"]}));
+    batch.set("/Coin", "Transform.position", json!([0, 0, 0]));
+    batch.call("object.group", json!({"objects": ["/Coin"]}));
+    assert_eq!(batch.event_codes().pop().unwrap(), "timeline.shared");
+    assert!(!project.read("assets/spin.clip.json").contains(r#""relative": true"#));
+}
+
+#[test]
+fn a_relative_clip_plays_again_from_where_a_script_has_put_its_object() {
+    let project = after(
+        "object create Door Transform.position=5,0,0
+        timeline new /Door assets/open.clip.json
+        timeline key /Door --time 0 --field Transform.position
+        timeline key /Door --time 0.5 --field Transform.position --value [5,3,0]
+        component set /Door Timeline clip=open
+        prefab create /Door prefabs/door.prefab.json",
+    );
+    let script = "local S = {} function S:clip_ended() if not self.moved then self.moved = true
+        self.object.position = vector.create(50, 0, 0) self.object:play('open') end end return S";
+    project.write("scripts/again.luau", script);
+    project.json("script attach /Door scripts/again.luau");
+    let mut batch = project.batch();
+    batch.ask("play.start");
+    batch.call("play.step", json!({"steps": 180}));
+    assert_near(batch.world_position("/Door"), [50.0, 3.0, 0.0]);
+}
+
+#[test]
+fn objects_are_kept_from_play_with_their_ground_and_with_references_to_what_is_new() {
+    let project = after("terrain create --cells 32\nobject create Eye Camera.near=1");
+    let mut batch = project.batch();
+    batch.ask("play.start");
+    batch.call("terrain.sculpt", json!({"object": "/Terrain", "points": [[0, 0, 0]], "strength": 1}));
+    let new = batch.create("/New", json!({}));
+    batch.set("/Eye", "Camera.look_at", json!(new));
+    batch.ask("play.stop");
+    batch.call("play.keep", json!({"objects": ["/Terrain", "/Eye", "/New"]}));
+    assert!(
+        batch.call("terrain.sample", json!({"object": "/Terrain", "point": [0, 0, 0]}))["point"][1].as_f64()
+            > Some(0.5)
+    );
+    assert_eq!(batch.field("/Eye", "Camera.look_at"), batch.get("/New")["id"]);
+}

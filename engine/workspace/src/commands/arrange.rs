@@ -282,10 +282,9 @@ impl Command<Workspace> for Group {
 
     fn run(self, workspace: &mut Workspace) -> Result<Made> {
         let assets = workspace.assets.clone();
-        let (id, warnings) = workspace.edit(|transaction| {
-            let scene = transaction.scene();
-            let objects = find_outermost(scene, &self.objects)?;
-            transaction.label(format!("Group {}", subject(scene, &objects)));
+        let objects = find_outermost(workspace.scene()?, &self.objects)?;
+        let (id, warnings) = workspace.edit_with_clips(objects.clone(), |transaction| {
+            transaction.label(format!("Group {}", subject(transaction.scene(), &objects)));
             tree_edits::group(transaction, &assets, objects, self.name.as_deref())
         })?;
         warnings.iter().for_each(|warning| workspace.warn("object.reparent", warning));
@@ -307,8 +306,10 @@ impl Command<Workspace> for Ungroup {
 
     fn run(self, workspace: &mut Workspace) -> Result<MadeMany> {
         let (mut ids, mut warnings) = (Vec::new(), Vec::new());
-        workspace.edit(|transaction| {
-            let groups = find_outermost(transaction.scene(), &self.objects)?;
+        let scene = workspace.scene()?;
+        let groups = find_outermost(scene, &self.objects)?;
+        let children = groups.iter().flat_map(|&group| scene.children(Some(group))).collect();
+        workspace.edit_with_clips(children, |transaction| {
             transaction.label(format!("Ungroup {}", subject(transaction.scene(), &groups)));
             groups.into_iter().try_for_each(|group| ungroup(transaction, group, &mut ids, &mut warnings))
         })?;

@@ -1,31 +1,23 @@
-//! The looks of brushes: what is on their faces and how it lies, and turning them into a model.
+//! The looks of brushes: what is on their faces and how it lies.
 
-use std::collections::BTreeSet;
-
-use diorama_assets::Assets;
 use diorama_commands::Transaction;
-use diorama_components::{Brush, BrushFace, BrushRole, Collider, ColliderShape, Model};
+use diorama_components::{Brush, BrushFace};
 use diorama_files::Kind;
-use diorama_geometry::Aabb;
 use diorama_modelling::brush::Block;
-use diorama_project::{FileError, display_name, write_atomically};
-use diorama_scene::{AssetRef, Body, Handle, ObjectId, Scene, Transform, json};
-use glam::{DAffine3, DVec2};
+use diorama_project::FileError;
+use diorama_scene::{AssetRef, Handle, json};
+use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::{
-    Made,
-    brush::{about, block_of, brushes_in, remove_brush},
+    brush::{about, block_of, brushes_in},
     component::asset_path,
     prelude::*,
 };
-use crate::{
-    names::find_outermost,
-    tree_edits::{self, parent_from_world, set_component},
-};
+use crate::tree_edits::set_component;
 
 pub(super) fn register(table: &mut Table) {
-    table.add::<Info>().add::<Paint>().add::<Align>().add::<Lock>().add::<Convert>();
+    table.add::<Info>().add::<Paint>().add::<Align>().add::<Lock>().add::<super::brush_convert::Convert>();
 }
 
 /// Changes each brush at and below the named objects.
@@ -214,112 +206,4 @@ impl Command<Workspace> for Lock {
         let verb = if self.off { "Unlock the textures of" } else { "Lock the textures of" };
         change_each(workspace, (&self.objects, verb), |block| Ok(block.locked(!self.off).brush))
     }
-}
-
-/// Write brushes, with their holes, as one model of the project, and put that in their place. It collides if any of them did.
-/// Undo brings the brushes back, and leaves the file.
-#[derive(Deserialize, JsonSchema)]
-pub struct Convert {
-    /// Brushes, or groups of them. Barriers, triggers, and cutters that also cut other brushes stay as they are.
-    pub objects: Vec<ObjectName>,
-    /// Where in the project, ending in .glb. It must not exist.
-    pub path: String,
-}
-
-impl Command<Workspace> for Convert {
-    const NAME: &'static str = "brush.convert";
-    const ACCESS: Access = Access::Write;
-    type Output = Made;
-
-    fn run(self, workspace: &mut Workspace) -> Result<Made> {
-        workspace.refuse_during_play("convert brushes")?;
-        let path = workspace.new_path(&self.path)?;
-        if !path.ends_with(".glb") {
-            return Err(FileError::new(path, "its name must end in .glb").into());
-        }
-        let (assets, file) = (workspace.assets.clone(), workspace.project.absolute(&path)?);
-        let made = workspace.edit(|transaction| {
-            let mut brushes = brushes_in(transaction, &self.objects, "Convert")?;
-            let (scene, registry) = (transaction.scene(), transaction.scene().registry().clone());
-            let is_guide = |brush: &Brush| matches!(brush.role, BrushRole::Barrier | BrushRole::Trigger);
-            brushes.retain(|&it| scene.is_enabled(it) && !scene.get(it).is_some_and(is_guide));
-            let roots = find_outermost(scene, &self.objects)?;
-            let origin = scene.world(roots[0]).translation.into();
-            let glb = diorama_export::merged_glb(scene, &brushes, origin, &assets)
-                .map_err(|it| FileError::new(&path, it))?;
-            let glb = glb.ok_or_else(|| refuse("none of the brushes has anything to see"))?;
-
-            let mut body =
-                Body::named(display_name(&path)).with(registry.value(Model { source: path.as_str().into() }));
-            if brushes.iter().any(|&it| has_role(scene, it, BrushRole::Solid)) {
-                body.set(registry.value(Collider { shape: ColliderShape::Mesh, ..Collider::default() }));
-            }
-            let (first, tag, outer) = (roots[0], scene.tag(roots[0]).into(), scene.parent(roots[0]));
-            let spared = cutters_of_others(scene, &brushes, &assets);
-            brushes.retain(|it| !spared.contains(it));
-            let gone = remove_brushes(transaction, &roots, &brushes)?;
-            // A lone root that stays may move, and the model has to go with it.
-            let stays = roots.len() == 1 && transaction.scene().is_alive(first);
-            let parent = if stays { Some(first) } else { outer };
-            if !stays {
-                body.tag = tag;
-            }
-            let pose =
-                parent_from_world(transaction.scene(), parent)? * DAffine3::from_translation(origin.into());
-            let id = tree_edits::create(
-                transaction,
-                parent,
-                body.with_transform(Transform::default().rebased(pose).0),
-            )?;
-            tree_edits::redirect_references(transaction, &gone.into_iter().map(|old| (old, id)).collect())?;
-            write_atomically(&file, &glb)?;
-            Ok(Made { id })
-        });
-        workspace.assets.forget(&path);
-        workspace.files = None;
-        made
-    }
-}
-
-fn has_role(scene: &Scene, object: Handle, role: BrushRole) -> bool {
-    scene.get::<Brush>(object).is_some_and(|brush| brush.role == role)
-}
-
-/// The cutters among `brushes` that reach some brush which is not.
-fn cutters_of_others(scene: &Scene, brushes: &[Handle], assets: &Assets) -> Vec<Handle> {
-    let (own, bounds) = (BTreeSet::from_iter(brushes), |it| diorama_shapes::bounds_of(scene, it, assets));
-    let others =
-        scene.iter::<Brush>().filter(|(it, brush)| !own.contains(it) && brush.role != BrushRole::Cutter);
-    let others: Vec<_> = others.map(|(it, _)| bounds(it)).collect();
-    // Touching takes nothing away.
-    let inside = |it: Aabb| Aabb::from_center_size(it.center(), it.size() - 0.002);
-    let cuts = |it: Aabb| others.iter().any(|other| other.intersects(&it));
-    brushes
-        .iter()
-        .copied()
-        .filter(|&it| has_role(scene, it, BrushRole::Cutter) && cuts(inside(bounds(it))))
-        .collect()
-}
-
-/// Objects that are left with nothing in them go too. Returns their ids.
-fn remove_brushes(
-    transaction: &mut Transaction<'_>,
-    roots: &[Handle],
-    brushes: &[Handle],
-) -> Result<Vec<ObjectId>> {
-    let (scene, brushes, mut gone) = (transaction.scene(), BTreeSet::from_iter(brushes), Vec::new());
-    let members = roots.iter().flat_map(|&root| scene.subtree(root));
-    let members: Vec<_> =
-        members.filter(|it| brushes.contains(it) || scene.child_count(Some(*it)) > 0).collect();
-    for object in members.into_iter().rev() {
-        if brushes.contains(&object) {
-            remove_brush(transaction, object)?;
-        }
-        let scene = transaction.scene();
-        if scene.component_ids(object).count() + scene.child_count(Some(object)) == 1 {
-            gone.push(scene.id(object));
-            tree_edits::delete(transaction, &[object])?;
-        }
-    }
-    Ok(gone)
 }

@@ -4,6 +4,7 @@ pub mod arrange;
 pub mod asset;
 pub mod asset_settings;
 pub mod brush;
+pub mod brush_convert;
 pub mod brush_faces;
 mod brush_forms;
 pub mod clipboard;

@@ -288,16 +288,12 @@ impl Command<Workspace> for Reparent {
     type Output = Reparented;
 
     fn run(self, workspace: &mut Workspace) -> Result<Reparented> {
-        let warnings = workspace.edit(|transaction| {
-            let scene = transaction.scene();
-            let (objects, parent) =
-                (find_outermost(scene, &self.objects)?, find_optional(scene, &self.parent)?);
-            let verb = if objects.iter().all(|&object| scene.parent(object) == parent) {
-                "Reorder"
-            } else {
-                "Reparent"
-            };
-            transaction.label(format!("{verb} {}", subject(scene, &objects)));
+        let scene = workspace.scene()?;
+        let (objects, parent) = (find_outermost(scene, &self.objects)?, find_optional(scene, &self.parent)?);
+        let moved: Vec<_> = objects.iter().copied().filter(|&it| scene.parent(it) != parent).collect();
+        let verb = if moved.is_empty() { "Reorder" } else { "Reparent" };
+        let warnings = workspace.edit_with_clips(moved, |transaction| {
+            transaction.label(format!("{verb} {}", subject(transaction.scene(), &objects)));
             tree_edits::reparent(transaction, &objects, parent, self.index)
         })?;
         warnings.iter().for_each(|warning| workspace.warn("object.reparent", warning));

@@ -1,7 +1,8 @@
 //! Brings what happened in a game over to the scene that it was started from.
 
 use diorama_commands::{Direction, Transaction};
-use diorama_scene::{Body, Edit, Handle, Registry, Scene, Transform, json, text};
+use diorama_scene::{Body, Edit, Handle, ObjectId, Registry, Scene, Transform, json, text};
+use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 use crate::tree_edits;
@@ -39,8 +40,12 @@ impl Command<Workspace> for Keep {
             let outermost = played.outermost(&objects);
             return workspace.edit(|transaction| {
                 transaction.label("Keep objects as they were in play");
+                let mut new_ids = FxHashMap::default();
                 for object in objects {
-                    keep_state(transaction, &played, object, outermost.contains(&object))?;
+                    keep_state(transaction, &played, object, outermost.contains(&object), &mut new_ids)?;
+                }
+                if !new_ids.is_empty() {
+                    tree_edits::redirect_references(transaction, &new_ids)?;
                 }
                 Ok(Kept { skipped: 0 })
             });
@@ -122,6 +127,7 @@ fn keep_state(
     played: &Scene,
     object: Handle,
     is_outermost: bool,
+    new_ids: &mut FxHashMap<ObjectId, ObjectId>,
 ) -> Result<()> {
     let scene = transaction.scene();
     let own = scene.find(played.id(object));
@@ -133,10 +139,16 @@ fn keep_state(
         body.transform = Transform::rebased(&body.transform, new_from_old).0;
     }
     match own {
-        Some(own) => patch_between(transaction, own, &transaction.scene().body(own), &body),
+        Some(own) => {
+            let cells = scene.bulk(own).edits_to(scene.id(own), played.bulk(object));
+            patch_between(transaction, own, &transaction.scene().body(own), &body)?;
+            transaction.apply_all(cells)
+        }
         None if !is_outermost && parent.is_none() => Ok(()),
         None => {
-            let mut records = played.extract(&[object], true, |_| transaction.new_id()).records;
+            let mut records = played
+                .extract(&[object], true, |old| *new_ids.entry(old).or_insert_with(|| transaction.new_id()))
+                .records;
             records[0].body.transform = body.transform;
             tree_edits::insert(transaction, records, |_| parent, None).map(drop)
         }

@@ -55,14 +55,9 @@ impl Command<Workspace> for Create {
         for inner in links.map(|link| link.prefab.clone()).collect::<BTreeSet<AssetRef>>() {
             workspace.refuse_cycle(&path, inner.as_str())?;
         }
-        let clips = match find_outermost(workspace.scene()?, &self.with)?[..] {
-            [only] => workspace.clips_made_relative(only)?,
-            _ => Vec::new(),
-        };
-        let (id, warnings) = workspace.edit(|transaction| {
-            clips.into_iter().for_each(|clip| transaction.change_file(clip));
+        let objects = find_outermost(workspace.scene()?, &self.with)?;
+        let (id, warnings) = workspace.edit_with_clips(objects.clone(), |transaction| {
             let scene = transaction.scene();
-            let objects = find_outermost(scene, &self.with)?;
             transaction.label(format!("Create prefab from {}", subject(scene, &objects)));
             let (id, warnings) = match objects[..] {
                 [only] => (transaction.scene().id(only), Vec::new()),

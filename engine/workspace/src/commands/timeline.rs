@@ -7,7 +7,7 @@ use diorama_animation::{
     relative, timelines,
 };
 use diorama_assets::data::{DataFile, Easing, Key, Keyframes, TrackName};
-use diorama_commands::FileChange;
+use diorama_commands::{FileChange, Transaction};
 use diorama_components::Timeline;
 use diorama_project::{FileError, PREFAB_SUFFIX, display_name};
 use diorama_scene::{Handle, ObjectId, ObjectRef, Scene, json, suggest};
@@ -98,21 +98,48 @@ impl Workspace {
         Ok(Opened { owner, timeline, path, text, clip })
     }
 
-    /// For an object that becomes a prefab, whose instances will stand elsewhere. It passes over broken clips.
-    pub(super) fn clips_made_relative(&mut self, object: Handle) -> Result<Vec<FileChange>> {
-        let scene = self.scene()?;
-        let (name, home) = (ObjectName::from(scene.id(object)), *scene.transform(object));
-        let mut changes = BTreeMap::new();
-        for clip in scene.get::<Timeline>(object).cloned().unwrap_or_default().clips.into_keys() {
-            if let Ok(Opened { path, text, mut clip, .. }) = self.open_clip(&name, Some(&clip))
-                && !clip.relative
-            {
-                relative::convert(&mut clip, &home);
-                changes
-                    .insert(path.clone(), FileChange { path, before: Some(text), after: Some(clip.text()) });
+    /// An edit that gives the objects another parent, or makes one a prefab. Their clips become relative with it, to
+    /// play as before.
+    pub(super) fn edit_with_clips<T>(
+        &mut self,
+        objects: Vec<Handle>,
+        change: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (scene, mut clips, mut shared) = (self.scene()?, BTreeMap::new(), Vec::new());
+        let timelines =
+            objects.into_iter().filter_map(|it| Some((scene.id(it), scene.get::<Timeline>(it)?.clone())));
+        for (id, timeline) in timelines.collect::<Vec<_>>() {
+            for name in timeline.clips.keys() {
+                let Ok(Opened { owner, path, text, mut clip, .. }) = self.open_clip(&id.into(), Some(name))
+                else {
+                    continue;
+                };
+                let scene = self.scene()?;
+                let made_for = |object| {
+                    let mut clip = clip.clone();
+                    relative::convert(&mut clip, scene.transform(object));
+                    clip
+                };
+                let own = made_for(owner);
+                let mut users = scene
+                    .iter::<Timeline>()
+                    .filter(|(_, it)| it.clips.values().any(|it| it.as_str() == path));
+                if users.any(|(user, _)| made_for(user) != own) {
+                    shared.push(format!("{path} is shared with objects that stand elsewhere, so it plays in the parent's space"));
+                } else if !std::mem::replace(&mut clip, own).relative {
+                    clips.insert(
+                        path.clone(),
+                        FileChange { path, before: Some(text), after: Some(clip.text()) },
+                    );
+                }
             }
         }
-        Ok(changes.into_values().collect())
+        let outcome = self.edit(|transaction| {
+            clips.into_values().for_each(|clip| transaction.change_file(clip));
+            change(transaction)
+        })?;
+        shared.iter().for_each(|warning| self.warn("timeline.shared", warning));
+        Ok(outcome)
     }
 
     fn save_clip(
