@@ -32,7 +32,8 @@ impl Form<'_, '_> {
         let Some(key) = typed.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty()) else { return };
         if matches!(item.kind, FieldKind::Reference(_)) {
             // A reference cannot be empty, so its row waits here until something is chosen.
-            ui.data_mut(|data| data.insert_temp(egui::Id::new((PENDING, &self.path)), key));
+            let pending: Pending = (key, self.cx.view.selection.active());
+            ui.data_mut(|data| data.insert_temp(egui::Id::new((PENDING, &self.path)), pending));
         } else if cursor.value.get(&key).is_none() {
             self.path.push(key);
             self.set(FieldChange::Set(first_value(item)), false);
@@ -52,9 +53,13 @@ impl Form<'_, '_> {
             Value::Object(members) => {
                 members.keys().for_each(|key| self.field(ui, key, key, item, cursor));
                 let id = egui::Id::new((PENDING, &self.path));
-                match ui.data(|data| data.get_temp::<String>(id)) {
-                    Some(key) if members.contains_key(&key) => ui.data_mut(|data| data.remove::<String>(id)),
-                    Some(key) => self.field(ui, &key, &key, item, cursor),
+                match ui.data(|data| data.get_temp::<Pending>(id)) {
+                    Some((key, owner))
+                        if members.contains_key(&key) || owner != self.cx.view.selection.active() =>
+                    {
+                        ui.data_mut(|data| data.remove::<Pending>(id))
+                    }
+                    Some((key, _)) => self.field(ui, &key, &key, item, cursor),
                     None => {}
                 }
             }
@@ -64,3 +69,5 @@ impl Form<'_, '_> {
 }
 
 const PENDING: &str = "entry with no value yet";
+/// Its key, and what was selected. It goes with that selection.
+type Pending = (String, Option<diorama_scene::Handle>);

@@ -7,6 +7,7 @@ mod held;
 mod references;
 mod values;
 
+use diorama_animation::keys::Address;
 use diorama_scene::{Field, FieldKind};
 pub use edit::{FieldChange, FieldEdit, Shown};
 use egui::{Response, Ui};
@@ -85,9 +86,26 @@ impl<'a, 'b> Form<'a, 'b> {
         self.edit = Some(FieldEdit { path: self.path.clone(), change, is_live });
     }
 
+    /// For the value of a link that sets a field: that field, and the value if it suits it.
+    fn linked_field(&self, key: &str, link: &Value) -> Option<(Field, Value)> {
+        let name = link["name"].as_str().filter(|_| key == "value" && link["action"] == "set_field")?;
+        let address = Address::find(self.cx.scene.registry(), name).ok()?;
+        let value =
+            Some(address.untagged(link[key].clone())).filter(|it| address.field.check(name, it).is_ok());
+        let has_rows =
+            matches!(address.field.kind, FieldKind::List(_) | FieldKind::Map(_) | FieldKind::Struct(_));
+        (!has_rows)
+            .then(|| (Field { when: Default::default(), ..address.field.clone() }, value.unwrap_or_default()))
+    }
+
     /// The member `key` of `parent`.
     fn field(&mut self, ui: &mut Ui, key: &str, label: &str, field: &Field, parent: Cursor<'_>) {
-        let cursor = parent.member(key);
+        let mut cursor = parent.member(key);
+        let linked = self.linked_field(key, parent.value);
+        let (field, plain) = linked.as_ref().map_or((field, &Value::Null), |(field, value)| (field, value));
+        if linked.is_some() && !cursor.is_mixed() {
+            (cursor.value, cursor.common) = (plain, plain);
+        }
         // One that has been changed stays, so that it can be found and reset.
         if !field.applies_in(parent.value) && edit::is_same(cursor.value, cursor.default) {
             return;
@@ -104,12 +122,22 @@ impl<'a, 'b> Form<'a, 'b> {
         if row.is_reset {
             self.set(FieldChange::Reset, false);
         }
+        if let (Some(_), FieldKind::Reference(kind)) = (&linked, &field.kind)
+            && let Some(FieldEdit { path, change: FieldChange::Set(value), .. }) = &mut self.edit
+            && *path == self.path
+        {
+            *value = Value::from_iter([(kind.tag(), value.take())]);
+        }
         if self.path.len() == 1 {
             self.labels.push((key.to_owned(), row.label));
         }
         ui.push_id(key, |ui| match &field.kind {
             _ if cursor.value.is_null() => {}
             FieldKind::Struct(fields) => {
+                // An entry of a list or a map has no default, but its fields have.
+                let own: Value = fields.iter().map(|it| (it.name.as_str(), it.default.clone())).collect();
+                let cursor =
+                    if cursor.default.is_null() { Cursor { default: &own, ..cursor } } else { cursor };
                 fields
                     .iter()
                     .for_each(|inner| self.field(ui, &inner.name, &sentence(&inner.name), inner, cursor));

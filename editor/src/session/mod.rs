@@ -276,6 +276,7 @@ impl Session {
     }
 
     fn follow_scene(&mut self) {
+        self.workspace.take_moves().iter().for_each(|moves| self.view.follow_moves(moves));
         let scene = self.workspace.shown_scene().unwrap_or(&self.no_scene);
         self.view.follow(self.workspace.current_path(), scene);
     }

@@ -21,8 +21,6 @@ use super::{Request, Scope, Session, Then, ViewState};
 
 /// A slow frame slows the preview down rather than making it jump.
 pub const LONGEST_FRAME: f32 = 0.1;
-/// The commands whose changes become keys while recording.
-const RECORDED: [&str; 2] = ["component.set", "object.transform"];
 
 /// Where the timeline panel is in a clip. It holds for one frame.
 #[derive(Clone, PartialEq)]
@@ -150,7 +148,7 @@ impl Session {
         let Some(head) = self.preview.head.as_ref().filter(|head| head.is_recording) else {
             return Ok(Some(request));
         };
-        let is_recorded = |calls: &[Call]| calls.iter().all(|call| RECORDED.contains(&call.name));
+        let is_recorded = |calls: &[Call]| calls.iter().all(|call| call.sets_values);
         let calls = match request {
             Request::Preview(..) if self.view.is_drag_cancelled => return Ok(None),
             Request::Run(calls, _) | Request::Preview(calls, _) if is_recorded(&calls) => calls,

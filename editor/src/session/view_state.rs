@@ -279,6 +279,20 @@ impl ViewState {
         scenes
     }
 
+    pub(super) fn follow_moves(&mut self, moves: &diorama_files::Moves) {
+        let open = [&mut self.edited_machine, &mut self.edited_profile, &mut self.previewed_page];
+        let stamp = if let Tool::Stamp(path) = &mut self.tool { Some(path) } else { None };
+        for path in open.into_iter().flatten().chain(stamp).chain([&mut self.path]) {
+            *path = moves.after(path);
+        }
+        for sheet in self.edited_sheet.iter_mut().chain(&mut self.tiles.sheet).chain(&mut self.tiles.tilesets)
+        {
+            *sheet = moves.after(sheet.as_str()).as_str().into();
+        }
+        let scenes = std::mem::take(&mut self.other_scenes).into_iter();
+        self.other_scenes = scenes.map(|(path, view)| (moves.after(&path), view)).collect();
+    }
+
     /// Catches up with the scene that is shown, at the cost of what has changed in it.
     pub(super) fn follow(&mut self, path: &str, scene: &Scene) {
         (self.holds_step, self.holds_keyboard) = (false, false);

@@ -11,6 +11,7 @@ use crate::{
     design::*,
     language::{tr, translate_as},
     session::{Context, Scope, Then, Tool},
+    tools::picking::whole,
 };
 
 /// So that showing them all stays quick in a large scene.
@@ -32,7 +33,8 @@ impl Linking {
         extras: &mut Extras,
     ) -> bool {
         extras.hint = tr!("Drag from the object that something happens to, onto the one that should act.");
-        let under = |point: Vec2| hits(cx, pane, point, markers).first().copied();
+        let meant = |hit| if cx.view.selection.contains(hit) { hit } else { whole(cx.scene, hit) };
+        let under = |point: Vec2| hits(cx, pane, point, markers).first().copied().map(meant);
         if pane.response.drag_started_by(PointerButton::Primary) {
             self.from = pane.press.and_then(under);
         }

@@ -40,13 +40,17 @@ pub struct Tiling(Option<Stroke>);
 pub fn layer<'a>(cx: &Context<'a>) -> Option<(Handle, &'a Tilemap)> {
     let scene = cx.scene;
     let selected = cx.view.selection.active().and_then(|object| Some((object, scene.get(object)?)));
-    let free = || scene.iter::<Tilemap>().filter(|(object, _)| cx.view.can_pick(scene, *object));
+    let free = || scene.iter::<Tilemap>().filter(|(object, _)| is_open(cx, *object));
     selected.or_else(|| free().min_by_key(|(_, map)| !map.collides))
+}
+
+fn is_open(cx: &Context<'_>, object: Handle) -> bool {
+    cx.scene.is_enabled(object) && cx.view.can_pick(cx.scene, object)
 }
 
 impl Tiling {
     pub fn update(&mut self, cx: &mut Context<'_>, pane: &Pane, extras: &mut Extras) {
-        let Some((object, map)) = layer(cx).filter(|(object, _)| cx.view.can_pick(cx.scene, *object)) else {
+        let Some((object, map)) = layer(cx).filter(|(object, _)| is_open(cx, *object)) else {
             extras.hint = tr!("Select a tilemap that is neither hidden nor locked, or add one.");
             return;
         };

@@ -29,6 +29,11 @@ pub trait Command<Host>: DeserializeOwned + JsonSchema + 'static {
     type Output: Serialize;
 
     fn run(self, host: &mut Host) -> Result<Self::Output>;
+
+    /// Whether it only sets values that keyframes can hold, so that an editor may record it as keys.
+    fn sets_values(&self) -> bool {
+        false
+    }
 }
 
 /// The result of a command that has nothing to report: `{}`.
@@ -41,14 +46,16 @@ type Action<Host> = Box<dyn FnOnce(&mut Host) -> Result<Value>>;
 pub struct Call<Host> {
     pub name: &'static str,
     pub access: Access,
+    pub sets_values: bool,
     action: Action<Host>,
 }
 
 impl<Host> Call<Host> {
     pub fn new<C: Command<Host>>(command: C) -> Self {
+        let sets_values = command.sets_values();
         let action =
             Box::new(|host: &mut Host| serde_json::to_value(command.run(host)?).map_err(crate::refuse));
-        Call { name: C::NAME, access: C::ACCESS, action }
+        Call { name: C::NAME, access: C::ACCESS, sets_values, action }
     }
 
     pub fn run(self, host: &mut Host) -> Result<Value> {

@@ -99,11 +99,11 @@ impl Scene {
                 Ok(Edit::Rewrite { object: *object, body: inverse })
             }
             Edit::Bulk { object, layer, patch } => {
+                if let Some(member) = self.find(*object).filter(|&it| self.instance_of(it).is_some()) {
+                    return Err(SceneError::BulkInPrefab(self.name(member).into()));
+                }
                 let handle = self.authored(*object)?;
                 let bad = |reason| SceneError::BadPatch(*object, reason);
-                if self.link(handle).is_some() {
-                    return Err(bad("it is a prefab instance: open the prefab, or unpack it".into()));
-                }
                 bulk::check_layer_name(layer).and_then(|()| patch.check()).map_err(bad)?;
                 let inverse = patch.inverse(self.bulk(handle).layer(layer));
                 self.change_bulk(handle, layer, |layer| patch.apply_to(layer));

@@ -15,6 +15,8 @@ pub enum SceneError {
     OutOfRange(ObjectId),
     #[error("object {0} is part of a prefab instance, so it changes through that instance's overrides")]
     InsidePrefab(ObjectId),
+    #[error("{0} belongs to a prefab: open the prefab, or unpack the instance")]
+    BulkInPrefab(String),
     #[error("a scene holds at most {MAX_OBJECTS} objects")]
     TooManyObjects,
     #[error("a scene cannot have the setting \"{key}\": {reason}")]
@@ -36,7 +38,7 @@ impl SceneError {
             | Self::OutOfRange(object)
             | Self::BadPatch(object, _)
             | Self::InsidePrefab(object) => Some(object),
-            Self::TooManyObjects | Self::BadSetting { .. } | Self::Text(_) => None,
+            Self::TooManyObjects | Self::BulkInPrefab(_) | Self::BadSetting { .. } | Self::Text(_) => None,
         }
     }
 }

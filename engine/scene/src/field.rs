@@ -16,6 +16,8 @@ pub struct Field {
     /// Bounds of a number, or of each number of a vector.
     pub min: Option<f64>,
     pub max: Option<f64>,
+    /// What it is when it is left out; null if that is not said.
+    pub default: Value,
     /// For a nullable field, a value to start from when it is turned on.
     pub example: Option<Value>,
     /// A form shows it only while each of these fields beside it has one of the listed values.
@@ -107,6 +109,7 @@ impl Field {
             required: false,
             min: bounded["minimum"].as_f64(),
             max: bounded["maximum"].as_f64(),
+            default: schema["default"].clone(),
             example: schema["examples"].get(0).cloned(),
             when: schema["when"].as_object().cloned().unwrap_or_default(),
             suffixes,

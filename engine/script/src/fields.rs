@@ -159,6 +159,7 @@ fn describe(name: &str, declaration: &Data) -> std::result::Result<(Field, Value
         required: false,
         min: bound(2)?,
         max: bound(3)?,
+        default: Value::Null,
         example: None,
         when: Default::default(),
         suffixes: Vec::new(),

@@ -46,6 +46,10 @@ pub struct Workspace {
     pub progress: diorama_assets::Progress,
     pub(crate) play: Option<Play>,
     pub(crate) last_run: Option<LastRun>,
+    /// Each duplicate that was made in play, and its original. A game has no instances, so keeping one needs that.
+    pub(crate) copied_in_play: Vec<(diorama_scene::ObjectId, diorama_scene::ObjectId)>,
+    /// For an editor to take, and follow with what it has open.
+    pub(crate) made_moves: Vec<diorama_files::Moves>,
     pub(crate) script_fields: ScriptFields,
     pub(crate) native: Native,
     pub(crate) mods: crate::Mods,
@@ -84,6 +88,8 @@ impl Workspace {
             shapes: Default::default(),
             play: None,
             last_run: None,
+            copied_in_play: Vec::new(),
+            made_moves: Vec::new(),
             script_fields: ScriptFields::default(),
             open_step: None,
             background_save: None,

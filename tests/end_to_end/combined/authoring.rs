@@ -144,3 +144,11 @@ fn a_turned_and_stretched_brush_is_as_large_when_it_is_a_model() {
     project.json("brush convert /Slab --path assets/slab.glb");
     before.into_iter().zip(bounds()).for_each(|(old, new)| crate::support::assert_near(new, old.into()));
 }
+
+#[test]
+fn sculpting_an_instance_says_what_to_do_instead() {
+    let project = after("terrain create --cells 32\nprefab create /Terrain prefabs/hill.prefab.json");
+    project
+        .diorama("terrain sculpt /Terrain --points 0,0,0")
+        .exits(1, &["Terrain belongs to a prefab: open"]);
+}

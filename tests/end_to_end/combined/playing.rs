@@ -153,3 +153,33 @@ fn objects_are_kept_from_play_with_their_ground_and_with_references_to_what_is_n
     );
     assert_eq!(batch.field("/Eye", "Camera.look_at"), batch.get("/New")["id"]);
 }
+
+#[test]
+fn an_instance_that_is_duplicated_in_play_is_kept_as_an_instance() {
+    let project = after(
+        "object create Lamp
+        object create Bulb --parent /Lamp Light.range=1
+        link create /Lamp /Lamp/Bulb
+        prefab create /Lamp prefabs/lamp.prefab.json",
+    );
+    let mut batch = project.batch();
+    batch.ask("play.start");
+    for (original, copy) in [("/Lamp", "/Lamp 2"), ("/Lamp 2", "/Lamp 3"), ("/Lamp", "/Lamp 4")] {
+        batch.call("object.duplicate", json!({"objects": [original], "offset": [2, 0, 0]}));
+        batch.set(&format!("{copy}/Bulb"), "Light.intensity", json!(7));
+    }
+    batch.create("/Lamp 4/Moth", json!({}));
+    batch.ask("play.stop");
+    batch.ask("play.keep");
+    assert_eq!(batch.event_codes().pop().unwrap(), "play.not_kept");
+    batch.open_scene("prefabs/lamp.prefab.json");
+    batch.set("/Lamp/Bulb", "Light.range", json!(5));
+    batch.open_scene(crate::support::MAIN);
+
+    let light = |copy| {
+        ["range", "intensity"].map(|it| batch.field(&format!("/Lamp {copy}/Bulb"), &format!("Light.{it}")))
+    };
+    assert_eq!(json!([2, 3, 4].map(light)), json!([[5, 7], [5, 7], [1, 7]]));
+    assert_near(batch.world_position("/Lamp 3"), [4.0, 0.0, 0.0]);
+    assert_eq!(batch.field("/Lamp 3", "Links.list")["bulb"]["target"], batch.get("/Lamp 3/Bulb")["id"]);
+}

@@ -124,6 +124,11 @@ fn a_stroke_is_one_step_and_scattered_trees_are_erased_with_shift() {
     let painted = copies(&gui);
     gui.holding(Modifiers::SHIFT, |gui| gui.drag(from, to));
     assert!(painted > 2 && copies(&gui) < painted / 2, "{painted} {}", copies(&gui));
+
+    gui.press("Ctrl+Z L");
+    let steps = gui.steps();
+    gui.holding(Modifiers::SHIFT, |gui| gui.drag(from, to));
+    assert_eq!(gui.steps(), steps, "what is locked is left alone");
 }
 
 #[test]

@@ -101,3 +101,69 @@ fn a_state_and_a_layer_are_added_in_the_graph() {
     gui.press("Ctrl+Z Ctrl+Z");
     assert_eq!((layers().len(), layers()[0]["states"].as_object().unwrap().len()), (1, 2));
 }
+
+#[test]
+fn recording_keys_the_active_flag_and_ends_when_its_panel_is_covered_or_the_scene_is_left() {
+    let project = Sandbox::of_cubes(&[("/Door", [0.0; 3])]);
+    project.json("timeline new /Door assets/open.clip.json");
+    project.json("prefab create /Door prefabs/door.prefab.json");
+    let mut gui = project.gui();
+    gui.click("Door");
+    gui.click("Edit the clips");
+    gui.click("Record changes as keys");
+    gui.fill("Time", "1");
+    gui.click("Active");
+    let tracks = || file(&project, "assets/open.clip.json")["tracks"].clone();
+    let keyed = tracks();
+    assert!(keyed["active"][1]["value"] == false && gui.scene().is_active(gui.object("Door")));
+
+    gui.click("Assets");
+    gui.click("Edit the clips");
+    gui.fill("Position Y", "2");
+    assert_eq!((gui.position("Door").y, tracks()), (2.0, keyed.clone()));
+
+    gui.click("Record changes as keys");
+    gui.click("Open prefab");
+    gui.click("Door");
+    gui.fill("Position Y", "3");
+    assert_eq!((gui.position("Door").y, tracks()), (3.0, keyed));
+}
+
+#[test]
+fn a_link_joins_whole_instances_and_its_value_has_the_editor_of_its_field() {
+    let project = Sandbox::of_cubes(&[("/Door", [2.0, 0.0, 0.0])]);
+    project.json("object create Plate");
+    project.json("object create Top --parent /Plate Model.source=builtin:cube Transform.position=-2,0,0");
+    project.json("prefab create /Plate prefabs/plate.prefab.json");
+    project.json("link create /Door /Door on=start action=set_field name=Camera.look_at");
+    let mut gui = project.gui();
+    gui.run("Link objects");
+    gui.drag(gui.on_screen([-2.0, 0.0, 0.0]), gui.on_screen([2.0, 0.0, 0.0]));
+    assert_eq!(gui.selected(), ["Plate"]);
+
+    gui.click("Door");
+    assert!(gui.shows("Delay") && !gui.shows("Every"));
+    gui.click("Value");
+    gui.type_text("Plate");
+    gui.press("Enter");
+    let link = &gui.scene().get::<Links>(gui.object("Door")).unwrap().list["door"];
+    assert_eq!(link.value, json!({"$object": gui.scene().id(gui.object("Plate"))}));
+}
+
+#[test]
+fn a_panel_and_what_is_locked_follow_their_files_when_those_are_renamed() {
+    let project = Sandbox::of_cubes(&[("/Door", [0.0; 3])]);
+    project.json("asset new-particles assets/a.particles.json");
+    project.json("object create Torch Emitter.profile=assets/a.particles.json");
+    let mut gui = project.gui();
+    gui.click("Door");
+    gui.press("L");
+    gui.click("Torch");
+    gui.click("Edit the effect");
+    gui.meanwhile(|| project.json("asset move assets/a.particles.json assets/b.particles.json"));
+    gui.meanwhile(|| project.json("asset move scenes levels"));
+    gui.settle();
+    assert!(gui.shows("Size curve"));
+    gui.click_at(gui.on_screen([0.4, 0.4, 0.4]));
+    assert!(!gui.selected().contains(&"Door"));
+}

@@ -52,6 +52,8 @@ impl Panel for States {
         let (canvas, side) = whole.split_left_right_at_x(whole.right() - FORM_WIDTH.min(whole.width() / 2.0));
         let mut left = ui.new_child(UiBuilder::new().max_rect(canvas));
         toolbar(&mut left, |ui| self.layers(ui, &mut machine));
+        // The click that ends the typing of a name may choose another state.
+        let named = self.chosen.clone();
         if let Some(layer) = machine.layers.get_mut(self.layer) {
             let live = cx
                 .workspace
@@ -64,7 +66,7 @@ impl Panel for States {
         let mut right = ui.new_child(UiBuilder::new().max_rect(side).id_salt("fields"));
         let values = json::to_value(saved);
         let edit = ScrollArea::vertical().auto_shrink(false).show(&mut right, |ui| {
-            self.rename(ui, &mut machine);
+            self.rename(ui, &mut machine, &named);
             user.iter()
                 .flat_map(|&it| diorama_animation::problems(cx.scene, cx.workspace.assets(), it))
                 .for_each(|problem| {
@@ -118,8 +120,8 @@ impl States {
     }
 
     /// A state's name is its key, which transitions and the start follow.
-    fn rename(&mut self, ui: &mut Ui, machine: &mut StateMachine) {
-        let (Chosen::State(old), Some(layer)) = (&self.chosen, machine.layers.get_mut(self.layer)) else {
+    fn rename(&mut self, ui: &mut Ui, machine: &mut StateMachine, named: &Chosen) {
+        let (Chosen::State(old), Some(layer)) = (named, machine.layers.get_mut(self.layer)) else {
             return;
         };
         let name = tr!("State");
@@ -135,7 +137,9 @@ impl States {
         let mentions =
             layer.transitions.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]).chain([&mut layer.start]);
         mentions.filter(|name| *name == old).for_each(|name| name.clone_from(&new));
-        self.chosen = Chosen::State(new);
+        if self.chosen == *named {
+            self.chosen = Chosen::State(new);
+        }
     }
 
     fn fields(

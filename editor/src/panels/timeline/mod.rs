@@ -31,6 +31,9 @@ const CLIP_WIDTH: f32 = 130.0;
 
 #[derive(Default)]
 pub struct TimelinePanel {
+    /// A prefab and its first instance have the same id.
+    scene_path: String,
+    last_frame: u64,
     owner: Option<ObjectId>,
     clip: String,
     /// Until the playhead is first moved, the scene shows as it is saved.
@@ -69,7 +72,14 @@ impl Open<'_> {
 
 impl Panel for TimelinePanel {
     fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let scene = cx.scene;
+        let (scene, frame) = (cx.scene, ui.ctx().cumulative_frame_nr());
+        if self.scene_path != cx.workspace.current_path() {
+            (self.scene_path, self.owner) = (cx.workspace.current_path().to_owned(), None);
+        }
+        // Nothing is recorded while the panel is covered, and it must not look as if it had been.
+        if std::mem::replace(&mut self.last_frame, frame) + 1 < frame && self.is_recording {
+            (self.is_recording, self.time) = (false, None);
+        }
         let Some((owner, timeline)) =
             self.follow_selection(cx).and_then(|it| Some((it, scene.get::<Timeline>(it)?)))
         else {
@@ -144,6 +154,8 @@ impl TimelinePanel {
             *self = TimelinePanel {
                 owner: owner.map(|it| scene.id(it)),
                 shows_curves: self.shows_curves,
+                scene_path: std::mem::take(&mut self.scene_path),
+                last_frame: self.last_frame,
                 ..Self::default()
             };
         }

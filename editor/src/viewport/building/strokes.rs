@@ -198,10 +198,15 @@ impl Strokes {
     ) {
         let selected = cx.view.selection.handles().iter().copied();
         let mut objects: Vec<Handle> = selected.filter(|&it| cx.scene.get::<Scatter>(it).is_some()).collect();
+        let is_open = |it: &Handle| cx.scene.is_enabled(*it) && cx.view.can_pick(cx.scene, *it);
+        objects.retain(is_open);
         if objects.is_empty() {
-            objects.extend(
-                cx.scene.iter::<Scatter>().map(|(it, _)| it).min_by(|&a, &b| cx.scene.cmp_tree_order(a, b)),
-            );
+            let own =
+                cx.scene.iter::<Scatter>().map(|(it, _)| it).filter(|&it| cx.scene.instance_of(it).is_none());
+            objects.extend(own.filter(is_open).min_by(|&a, &b| cx.scene.cmp_tree_order(a, b)));
+            if objects.is_empty() && cx.egui.input(|input| input.modifiers.shift) {
+                return;
+            }
             if objects.is_empty() {
                 return cx.run_then(new_scatter(cx, None), Then::Select);
             }

@@ -60,6 +60,10 @@ impl Command<Workspace> for Move {
     const ACCESS: Access = Access::Edit;
     type Output = Done;
 
+    fn sets_values(&self) -> bool {
+        true
+    }
+
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         let (turn, axes) = (rotation(self.rotate.as_deref())?, rotation(self.axes.as_deref())?);
         let stretch = match (self.scale, self.pivot) {

@@ -135,6 +135,10 @@ impl Command<Workspace> for Set {
     const ACCESS: Access = Access::Edit;
     type Output = Done;
 
+    fn sets_values(&self) -> bool {
+        true
+    }
+
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         let what = match self.values.keys().collect::<Vec<_>>()[..] {
             [_] if self.component == "Scripts" => "the scripts".to_owned(),

@@ -188,6 +188,10 @@ impl Command<Workspace> for Set {
     const ACCESS: Access = Access::Edit;
     type Output = Done;
 
+    fn sets_values(&self) -> bool {
+        self.name.is_none() && self.tag.is_none()
+    }
+
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         workspace.edit(|transaction| {
             let object = self.object.find(transaction.scene())?;
@@ -247,8 +251,10 @@ impl Command<Workspace> for Duplicate {
     type Output = MadeMany;
 
     fn run(self, workspace: &mut Workspace) -> Result<MadeMany> {
-        workspace.edit(|transaction| {
-            let objects = find_outermost(transaction.scene(), &self.objects)?;
+        let scene = workspace.scene()?;
+        let objects = find_outermost(scene, &self.objects)?;
+        let originals: Vec<_> = objects.iter().map(|&object| scene.id(object)).collect();
+        let ids = workspace.edit(|transaction| {
             transaction.label(format!("Duplicate {}", subject(transaction.scene(), &objects)));
             let ids = tree_edits::duplicate(transaction, &objects, &mut NameSource::default())?;
             for &id in ids.iter().filter(|_| self.offset != [0.0; 3]) {
@@ -259,8 +265,12 @@ impl Command<Workspace> for Duplicate {
                     glam::DAffine3::from_translation(self.offset.into()),
                 )?;
             }
-            Ok(MadeMany { ids })
-        })
+            Ok(ids)
+        })?;
+        if workspace.play.is_some() {
+            workspace.copied_in_play.extend(ids.iter().copied().zip(originals));
+        }
+        Ok(MadeMany { ids })
     }
 }
 

@@ -44,9 +44,7 @@ impl Command<Workspace> for Keep {
                 for object in objects {
                     keep_state(transaction, &played, object, outermost.contains(&object), &mut new_ids)?;
                 }
-                if !new_ids.is_empty() {
-                    tree_edits::redirect_references(transaction, &new_ids)?;
-                }
+                tree_edits::redirect_references(transaction, &new_ids)?;
                 Ok(Kept { skipped: 0 })
             });
         }
@@ -60,13 +58,20 @@ impl Command<Workspace> for Keep {
         if edits.is_empty() {
             return Err(refuse("no edits from that game are left to keep"));
         }
-        let skipped = workspace.edit(|transaction| {
+        let copies = std::mem::take(&mut workspace.copied_in_play);
+        let (skipped, plain) = workspace.edit(|transaction| {
             transaction.label("Keep edits from play");
-            Ok(edits
-                .into_iter()
-                .filter_map(|(edit, inverse)| repeat(transaction, edit, inverse).err())
-                .count())
+            let failed =
+                edits.into_iter().filter_map(|(edit, inverse)| repeat(transaction, edit, inverse).err());
+            let skipped = failed.count();
+            Ok((skipped, relink_copies(transaction, &copies)?))
         })?;
+        for name in plain {
+            workspace.warn(
+                "play.not_kept",
+                format!("{name} is kept as plain objects, as it no longer matches its original."),
+            );
+        }
         workspace.last_run.iter_mut().for_each(|run| run.edits.clear());
         if skipped > 0 {
             workspace.warn(
@@ -119,6 +124,45 @@ fn repeat(transaction: &mut Transaction<'_>, edit: Edit, inverse: Edit) -> Resul
     };
     let object = tree_edits::handle_of(scene, id)?;
     patch_between(transaction, object, &old, &new)
+}
+
+/// Replaces each duplicate of an instance, which a game holds as plain objects, by an instance. Gives the names of
+/// those whose tree or bulk data differs, and which stay plain.
+fn relink_copies(transaction: &mut Transaction<'_>, copies: &[(ObjectId, ObjectId)]) -> Result<Vec<String>> {
+    let (mut new_ids, mut plain) = (FxHashMap::<ObjectId, ObjectId>::default(), Vec::new());
+    for (copy, original) in copies {
+        let scene = transaction.scene();
+        let (Some(copy), Some(original)) =
+            (scene.find(*copy), scene.find(*new_ids.get(original).unwrap_or(original)))
+        else {
+            continue;
+        };
+        if !scene.subtree(original).any(|it| scene.link(it).is_some()) {
+            continue;
+        }
+        let outline = |root| scene.subtree(root).map(|it| (scene.child_count(Some(it)), scene.bulk(it)));
+        if !outline(copy).eq(outline(original)) {
+            plain.push(scene.name(copy).to_owned());
+            continue;
+        }
+        let old: Vec<_> = scene.subtree(copy).map(|it| (scene.id(it), scene.body(it))).collect();
+        let (parent, index, registry) =
+            (scene.parent(copy), scene.sibling_index(copy), scene.registry().clone());
+        let made = tree_edits::duplicate(transaction, &[original], &mut Default::default())?[0];
+        let root = tree_edits::handle_of(transaction.scene(), made)?;
+        tree_edits::reparent(transaction, &[root], parent, Some(index))?;
+        tree_edits::delete(transaction, &[copy])?;
+        let scene = transaction.scene();
+        let members: Vec<_> =
+            scene.subtree(tree_edits::handle_of(scene, made)?).map(|it| scene.id(it)).collect();
+        new_ids.extend(old.iter().map(|it| it.0).zip(members.iter().copied()));
+        for ((_, mut body), id) in old.into_iter().zip(members) {
+            body.redirect(&registry, |target| new_ids.get(&target).copied());
+            let member = tree_edits::handle_of(transaction.scene(), id)?;
+            patch_between(transaction, member, &transaction.scene().body(member), &body)?;
+        }
+    }
+    tree_edits::redirect_references(transaction, &new_ids).map(|()| plain)
 }
 
 /// An object that the game made is copied into the scene, with what is inside it.

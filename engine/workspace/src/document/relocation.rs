@@ -16,7 +16,7 @@ use diorama_project::{SETTINGS_FILE, is_scene_or_prefab, read_text};
 use diorama_scene::{Edit, Scene, text::write_scene};
 
 use super::{Document, LocalFiles, hash, unsaved_documents};
-use crate::Workspace;
+use crate::{Role, Workspace};
 
 /// What a move is to the current document's history.
 pub(crate) enum Occasion {
@@ -176,8 +176,16 @@ impl Workspace {
         Ok(true)
     }
 
+    /// The moves of files since the last call, undone ones too, in order.
+    pub fn take_moves(&mut self) -> Vec<Moves> {
+        std::mem::take(&mut self.made_moves)
+    }
+
     /// Brings what the workspace holds by path in line with moves that have been made.
     fn follow(&mut self, moves: &Moves, rewritten: &[String]) {
+        if self.role == Role::Editor {
+            self.made_moves.push(moves.pairs().map(|(from, to)| (from.into(), to.into())).collect());
+        }
         self.current = moves.after(&self.current);
         self.tabs.iter_mut().for_each(|tab| *tab = moves.after(tab));
         self.templates.clear();

@@ -175,6 +175,9 @@ pub(crate) fn redirect_references(
     transaction: &mut Transaction<'_>,
     new_ids: &FxHashMap<ObjectId, ObjectId>,
 ) -> Result<()> {
+    if new_ids.is_empty() {
+        return Ok(());
+    }
     let scene = transaction.scene();
     let registry = scene.registry().clone();
     let referring = registry.types().iter().filter(|kind| kind.shape.holds(diorama_scene::Reference::Object));
