@@ -8,7 +8,7 @@ mod references;
 mod values;
 
 use diorama_animation::keys::Address;
-use diorama_scene::{Field, FieldKind};
+use diorama_scene::{ComponentType, Field, FieldKind, Reference};
 pub use edit::{FieldChange, FieldEdit, Shown};
 use egui::{Response, Ui};
 pub use held::HeldEdit;
@@ -118,7 +118,14 @@ impl<'a, 'b> Form<'a, 'b> {
             is_changed: cursor.is_mixed() || !edit::is_same(cursor.value, cursor.default),
             is_overridden: self.path.len() == 1 && self.overridden.contains(&key),
         };
+        let own_files = self.takes_file;
+        if let Some((component, _)) =
+            linked.as_ref().and_then(|_| parent.value["name"].as_str()?.split_once('.'))
+        {
+            self.takes_file = self.cx.scene.registry().named(component).and_then(files_for);
+        }
         let row = row.show(ui, |ui| self.editor(ui, label, field, cursor));
+        self.takes_file = own_files;
         if row.is_reset {
             self.set(FieldChange::Reset, false);
         }
@@ -126,7 +133,11 @@ impl<'a, 'b> Form<'a, 'b> {
             && let Some(FieldEdit { path, change: FieldChange::Set(value), .. }) = &mut self.edit
             && *path == self.path
         {
-            *value = Value::from_iter([(kind.tag(), value.take())]);
+            let target = std::mem::replace(
+                value,
+                Value::from_iter([Reference::Asset, Reference::Object].map(|it| (it.tag(), ()))),
+            );
+            value[kind.tag()] = target;
         }
         if self.path.len() == 1 {
             self.labels.push((key.to_owned(), row.label));
@@ -146,6 +157,16 @@ impl<'a, 'b> Form<'a, 'b> {
             _ => {}
         });
         self.path.pop();
+    }
+}
+
+/// Which files a component's fields take, where that is neither what they start as nor looks.
+pub fn files_for(kind: &ComponentType) -> Option<fn(&str) -> bool> {
+    match (kind.info.category, kind.info.name) {
+        ("Sound", _) => Some(diorama_assets::formats::is_sound),
+        (_, "Environment") => Some(diorama_assets::formats::is_image),
+        (_, "Scatter" | "SplineRepeat") => Some(crate::kinds::is_a_model),
+        _ => None,
     }
 }
 

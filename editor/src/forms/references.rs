@@ -78,8 +78,11 @@ pub(super) fn asset(
 ) -> Option<Value> {
     let path = cursor.value.as_str().unwrap_or_default();
     // A field that starts out as a model takes models; the others are about looks.
-    let takes_models =
-        cursor.default.as_str().is_some_and(|default| kind_of(default) == diorama_files::Kind::Model);
+    let takes_models = cursor
+        .default
+        .as_str()
+        .or(field.default.as_str())
+        .is_some_and(|default| kind_of(default) == diorama_files::Kind::Model);
     let fits =
         |path: &str| if takes_models { kind_of(path) == diorama_files::Kind::Model } else { is_a_look(path) };
     let fits = |path: &str| match &field.suffixes[..] {

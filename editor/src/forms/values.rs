@@ -15,17 +15,19 @@ const MIXED_MARK: &str = "—";
 
 /// What a field starts as when it is set or added.
 pub(super) fn first_value(field: &Field) -> Value {
-    field.example.clone().unwrap_or_else(|| match &field.kind {
-        FieldKind::Bool => false.into(),
-        FieldKind::Integer => (field.min.unwrap_or(0.0) as i64).into(),
-        FieldKind::Number => field.min.unwrap_or(0.0).into(),
-        FieldKind::Choice(choices) => choices.first().map(|choice| choice.name.as_str()).into(),
-        FieldKind::Vector(lanes) => vec![field.min.unwrap_or(0.0); *lanes].into(),
-        FieldKind::Rotation => json!([0, 0, 0]),
-        FieldKind::Color => json!([1, 1, 1, 1]),
-        FieldKind::List(_) => json!([]),
-        FieldKind::Map(_) | FieldKind::Struct(_) => json!({}),
-        FieldKind::Text | FieldKind::Reference(_) | FieldKind::Any => "".into(),
+    field.example.clone().or(Some(field.default.clone()).filter(|it| !it.is_null())).unwrap_or_else(|| {
+        match &field.kind {
+            FieldKind::Bool => false.into(),
+            FieldKind::Integer => (field.min.unwrap_or(0.0) as i64).into(),
+            FieldKind::Number => field.min.unwrap_or(0.0).into(),
+            FieldKind::Choice(choices) => choices.first().map(|choice| choice.name.as_str()).into(),
+            FieldKind::Vector(lanes) => vec![field.min.unwrap_or(0.0); *lanes].into(),
+            FieldKind::Rotation => json!([0, 0, 0]),
+            FieldKind::Color => json!([1, 1, 1, 1]),
+            FieldKind::List(_) => json!([]),
+            FieldKind::Map(_) | FieldKind::Struct(_) => json!({}),
+            FieldKind::Text | FieldKind::Reference(_) | FieldKind::Any => "".into(),
+        }
     })
 }
 

@@ -253,6 +253,7 @@ impl Session {
         scope("Game", || self.run_game(state, elapsed));
         self.workspace.catch_up();
 
+        self.follow_moves();
         self.follow_files();
         self.comparison.take_if(|comparison| comparison.path != self.workspace.current_path());
         if let (Some(comparison), Some(document)) = (&mut self.comparison, self.workspace.document()) {
@@ -275,8 +276,12 @@ impl Session {
         }
     }
 
-    fn follow_scene(&mut self) {
+    fn follow_moves(&mut self) {
         self.workspace.take_moves().iter().for_each(|moves| self.view.follow_moves(moves));
+    }
+
+    fn follow_scene(&mut self) {
+        self.follow_moves();
         let scene = self.workspace.shown_scene().unwrap_or(&self.no_scene);
         self.view.follow(self.workspace.current_path(), scene);
     }

@@ -127,6 +127,7 @@ impl Session {
             (self.workspace.shown_scene().unwrap_or(&self.no_scene), self.workspace.assets());
         let preview = &mut self.preview;
         preview.head = self.view.playhead.take();
+        self.view.is_recording = preview.head.as_ref().is_some_and(|head| head.is_recording);
         let is_moving = preview.step(scene, assets, &self.view, elapsed.as_secs_f32().min(LONGEST_FRAME));
         let shown = preview.copy.as_ref().map_or(scene, |copy| &copy.scene);
         self.pictures.sync(shown, assets, &self.view);

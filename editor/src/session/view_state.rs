@@ -149,6 +149,8 @@ pub struct ViewState {
     pub edited_profile: Option<String>,
     pub previewed_page: Option<String>,
     pub playhead: Option<super::Playhead>,
+    /// Whether changes to fields become keys.
+    pub is_recording: bool,
     pub scene: SceneView,
     pub errand: Option<Errand>,
     /// Whether the viewport shows the game's screen in place of its panes.
@@ -205,6 +207,7 @@ impl ViewState {
             edited_profile: None,
             previewed_page: None,
             playhead: None,
+            is_recording: false,
             scene: SceneView::default(),
             errand: None,
             shows_screen: false,
@@ -280,9 +283,14 @@ impl ViewState {
     }
 
     pub(super) fn follow_moves(&mut self, moves: &diorama_files::Moves) {
-        let open = [&mut self.edited_machine, &mut self.edited_profile, &mut self.previewed_page];
+        let open = [
+            &mut self.edited_machine,
+            &mut self.edited_profile,
+            &mut self.previewed_page,
+            &mut self.inspected_asset,
+        ];
         let stamp = if let Tool::Stamp(path) = &mut self.tool { Some(path) } else { None };
-        for path in open.into_iter().flatten().chain(stamp).chain([&mut self.path]) {
+        for path in open.into_iter().flatten().chain(stamp).chain([&mut self.path, &mut self.asset_folder]) {
             *path = moves.after(path);
         }
         for sheet in self.edited_sheet.iter_mut().chain(&mut self.tiles.sheet).chain(&mut self.tiles.tilesets)

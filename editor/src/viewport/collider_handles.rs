@@ -25,7 +25,9 @@ pub struct ColliderHandles(Option<(Vec3, Aabb)>);
 /// The selected object, its world matrix, and the box that its collider fills in its own space.
 fn target(cx: &Context<'_>) -> Option<(Handle, Affine3A, Aabb)> {
     let object = cx.view.selection.active().filter(|&object| !cx.view.is_locked(cx.scene, object))?;
-    let (collider, world) = (cx.scene.get::<Collider>(object)?, cx.scene.world(object));
+    let collider =
+        cx.scene.get::<Collider>(object).filter(|_| !diorama_shapes::has_shape(cx.scene, object))?;
+    let world = cx.scene.world(object);
     let model =
         cx.scene.get::<Model>(object).and_then(|it| cx.workspace.assets().try_model(it.source.as_str()));
     let fitted = model

@@ -152,3 +152,15 @@ fn sculpting_an_instance_says_what_to_do_instead() {
         .diorama("terrain sculpt /Terrain --points 0,0,0")
         .exits(1, &["Terrain belongs to a prefab: open"]);
 }
+
+#[test]
+fn the_walls_of_a_hollowed_brush_take_over_its_collider() {
+    let project = after(
+        "brush create --from 0,0,0 --to 4,3,4 --name Hut\ncomponent add /Hut Collider friction=0\nbrush hollow /Hut",
+    );
+    let mut batch = project.batch();
+    assert_eq!(
+        ["/Hut", "/Hut/Floor"].map(|it| batch.field(it, "Collider.friction")),
+        [json!(null), json!(0)]
+    );
+}

@@ -183,3 +183,30 @@ fn an_instance_that_is_duplicated_in_play_is_kept_as_an_instance() {
     assert_near(batch.world_position("/Lamp 3"), [4.0, 0.0, 0.0]);
     assert_eq!(batch.field("/Lamp 3", "Links.list")["bulb"]["target"], batch.get("/Lamp 3/Bulb")["id"]);
 }
+
+#[test]
+fn instances_that_are_placed_or_pasted_in_play_are_kept_and_a_later_object_is_not_taken_for_one() {
+    let project = after("object create Orb Light.range=3\nprefab create /Orb prefabs/orb.prefab.json");
+    let mut batch = project.batch();
+    let mut instances_after = |keep: Option<serde_json::Value>, act: &dyn Fn(&mut crate::support::Batch)| {
+        batch.ask("play.start");
+        act(&mut batch);
+        batch.ask("play.stop");
+        keep.into_iter().for_each(|keep| _ = batch.call("play.keep", keep));
+        batch.ask("scene.save");
+        project.read(crate::support::MAIN).matches("orb.prefab.json").count()
+    };
+    let duplicate =
+        |batch: &mut crate::support::Batch| _ = batch.call("object.duplicate", json!({"objects": ["/Orb"]}));
+    assert_eq!(instances_after(None, &duplicate), 1);
+    assert_eq!(instances_after(Some(json!({})), &|batch| _ = batch.create("/Other", json!({}))), 1);
+    assert_eq!(instances_after(Some(json!({"objects": ["/Orb 2"]})), &duplicate), 2);
+    let paste = |batch: &mut crate::support::Batch| {
+        let copied = batch.call("object.copy", json!({"objects": ["/Orb"]}));
+        batch.call("object.paste", copied);
+        batch.call("asset.place", json!({"path": "prefabs/orb.prefab.json", "position": [5, 1, 2]}));
+    };
+    assert_eq!(instances_after(Some(json!({})), &paste), 4);
+    let placed = batch.listed("id", json!({})).pop().unwrap();
+    assert_near(batch.world_position(&placed), [5.0, 1.0, 2.0]);
+}

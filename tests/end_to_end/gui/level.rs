@@ -166,3 +166,15 @@ fn baking_happens_in_the_background_and_an_edit_marks_the_mesh_stale() {
     gui.click("Navigation is stale");
     gui.wait_until("it is baked again", |gui| !gui.shows("Navigation is stale"));
 }
+
+#[test]
+fn one_number_is_typed_for_all_faces_and_each_keeps_its_other() {
+    let project = one_box();
+    project.json("brush align /Brush --faces top --scale 1,4");
+    let mut gui = project.gui();
+    gui.click("Brush");
+    gui.click("Transform");
+    gui.fill("Scale X", "2");
+    let faces = &gui.scene().get::<Brush>(gui.object("Brush")).unwrap().faces;
+    assert_eq!(json!(["top", "north"].map(|name| faces[name].scale)), json!([[2.0, 4.0], [2.0, 1.0]]));
+}

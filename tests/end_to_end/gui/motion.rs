@@ -148,6 +148,13 @@ fn a_link_joins_whole_instances_and_its_value_has_the_editor_of_its_field() {
     gui.press("Enter");
     let link = &gui.scene().get::<Links>(gui.object("Door")).unwrap().list["door"];
     assert_eq!(link.value, json!({"$object": gui.scene().id(gui.object("Plate"))}));
+
+    gui.meanwhile(|| project.json(r#"component set /Door Links list={"door":{"name":"Model.source"}}"#));
+    gui.click("Value");
+    gui.type_text("sphere");
+    gui.press("Enter");
+    let link = &gui.scene().get::<Links>(gui.object("Door")).unwrap().list["door"];
+    assert_eq!(link.value, json!({"$asset": "builtin:sphere"}));
 }
 
 #[test]

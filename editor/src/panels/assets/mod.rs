@@ -44,6 +44,8 @@ pub struct Explorer {
     listed_for: Option<(Arc<Listing>, String, String, Option<Kind>)>,
     /// The latest last.
     selected: Vec<String>,
+    /// What the view was last told to inspect. The view follows that file when it moves.
+    inspected: Option<String>,
     /// A file to scroll to once it is listed.
     reveal: Option<String>,
     /// With whether its field has been given the keyboard.
@@ -58,6 +60,11 @@ impl Panel for Explorer {
         {
             self.enter(cx, folder_of(&path));
             (self.filter, self.selected, self.reveal) = (None, vec![path.clone()], Some(path));
+        }
+        if let (Some(last), Some(moved)) = (self.selected.last_mut(), &cx.view.inspected_asset)
+            && self.inspected.as_ref() == Some(last)
+        {
+            last.clone_from(moved);
         }
         self.toolbar(ui, cx);
         self.catch_up(cx);
@@ -81,6 +88,7 @@ impl Panel for Explorer {
         self.show_entries(ui, cx);
 
         let inspected = self.selected.last().filter(|path| cx.listing.is_file(path)).cloned();
+        self.inspected.clone_from(&inspected);
         if std::mem::replace(&mut cx.view.inspected_asset, inspected.clone()) != inspected {
             ui.request_repaint();
         }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::{
     actions::{self, COMPONENT_CLIP},
     design::*,
-    forms::{FieldChange, FieldEdit, Form, Shown},
+    forms::{FieldChange, FieldEdit, Form, Shown, files_for},
     language::tr,
     session::Context,
 };
@@ -51,15 +51,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
     let mut form = Form::new(cx);
     form.names = names.as_slice();
     form.overridden = &overridden;
-    if kind.info.category == "Sound" {
-        form.takes_file = Some(diorama_assets::formats::is_sound);
-    }
-    if kind.info.name == "Environment" {
-        form.takes_file = Some(diorama_assets::formats::is_image);
-    }
-    if matches!(kind.info.name, "Scatter" | "SplineRepeat") {
-        form.takes_file = Some(crate::kinds::is_a_model);
-    }
+    form.takes_file = files_for(kind);
     let is_material = kind.info.name == "Material";
     let fields = kind.shape.fields().iter().filter(|field| !(is_material && field.name == "parameters"));
     let fields = fields.filter(|field| (kind.info.name, &*field.name) != ("Brush", "faces"));
@@ -78,6 +70,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, id: ComponentId, shown: &Shown, d
         Some(edit)
             if edit.change == FieldChange::Reset
                 && edit.path.len() == 1
+                && !cx.view.is_recording
                 && overridden.contains(&edit.path[0].as_str()) =>
         {
             cx.run(Revert { which: which(cx, kind, Some(&edit.path[0])) });

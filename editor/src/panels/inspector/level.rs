@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::{
     actions,
     design::*,
-    forms::{Form, Shown},
+    forms::{FieldChange, Form, Shown},
     language::{tr, translate},
     session::Context,
 };
@@ -92,21 +92,44 @@ fn face(ui: &mut Ui, cx: &mut Context<'_>) {
     let (objects, faces) = chosen.map_or((cx.selected(), Vec::new()), |name| (vec![id.into()], vec![name]));
     let align = Align { objects, faces, ..Align::default() };
     if let Some(edit) = form.edit {
-        let (path, value) = edit.resolve(&shown.first);
-        let value = if value.is_null() { defaults[&path[0]].clone() } else { value };
-        let vector = serde_json::from_value(value.clone()).ok();
-        let call = match path[0].as_str() {
-            "material" => Call::new(Paint {
-                objects: align.objects,
-                faces: align.faces,
-                material: value.as_str().map(Into::into),
-            }),
-            "hidden" => Call::new(Align { hidden: value.as_bool(), ..align }),
-            "scale" => Call::new(Align { scale: vector, ..align }),
-            "offset" => Call::new(Align { offset: vector, ..align }),
-            _ => Call::new(Align { rotation: value.as_f64(), ..align }),
+        let change = |align: Align, looks: &Value| {
+            let (path, value) = edit.resolve(looks);
+            let value = if value.is_null() { defaults[&path[0]].clone() } else { value };
+            let vector = serde_json::from_value(value.clone()).ok();
+            match path[0].as_str() {
+                "material" => Call::new(Paint {
+                    objects: align.objects,
+                    faces: align.faces,
+                    material: value.as_str().map(Into::into),
+                }),
+                "hidden" => Call::new(Align { hidden: value.as_bool(), ..align }),
+                "scale" => Call::new(Align { scale: vector, ..align }),
+                "offset" => Call::new(Align { offset: vector, ..align }),
+                _ => Call::new(Align { rotation: value.as_f64(), ..align }),
+            }
         };
-        return cx.edit(vec![call], edit.is_live);
+        let mut calls = Vec::new();
+        if matches!(edit.change, FieldChange::Lane(..)) && align.faces.is_empty() {
+            // Each face keeps its own other number.
+            let members = cx
+                .scene
+                .outermost(cx.view.selection.handles())
+                .into_iter()
+                .flat_map(|it| cx.scene.subtree(it));
+            for (object, brush) in members.filter_map(|it| Some((it, cx.scene.get::<Brush>(it)?))) {
+                for (name, face) in diorama_shapes::brush::faces(brush).iter() {
+                    let one = Align {
+                        objects: vec![cx.name_of(object)],
+                        faces: vec![name.clone()],
+                        ..Align::default()
+                    };
+                    calls.push(change(one, &looks(face)));
+                }
+            }
+        } else {
+            calls.push(change(align, &shown.first));
+        }
+        return cx.edit(calls, edit.is_live);
     }
     let row = PropertyRow { depth: 1, ..PropertyRow::new("") };
     let (fits, resets) =

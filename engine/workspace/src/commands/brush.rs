@@ -1,7 +1,7 @@
 //! Shaping brushes. Points and distances are in the world.
 
 use diorama_commands::Transaction;
-use diorama_components::Brush;
+use diorama_components::{Brush, Collider, Model};
 use diorama_modelling::brush::Block;
 use diorama_scene::{Body, Handle, ObjectId, Scene, Transform};
 use diorama_shapes::brush::Plane;
@@ -48,8 +48,11 @@ pub(super) fn brushes_in(
     Ok(brushes)
 }
 
+/// And its Collider, which would become a box, unless it has a model to fit.
 pub(super) fn remove_brush(transaction: &mut Transaction<'_>, object: Handle) -> Result<()> {
-    let removal = [("Brush".to_owned(), serde_json::Value::Null)].into_iter().collect();
+    let collider = transaction.scene().get::<Model>(object).is_none().then_some("Collider");
+    let removal =
+        ["Brush"].into_iter().chain(collider).map(|name| (name.into(), serde_json::Value::Null)).collect();
     tree_edits::patch(transaction, object, &removal).map(drop)
 }
 
@@ -60,8 +63,15 @@ fn add_beside(transaction: &mut Transaction<'_>, like: Handle, block: &Block) ->
     pose.position += pose.rotation * (pose.scale * shift);
     let (parent, name) =
         (scene.parent(like), NameSource::default().unique(scene, scene.parent(like), scene.name(like)));
-    let body = Body::named(&name).with_transform(pose).with(scene.registry().value(brush));
+    let body = piece_of(scene, like, &name, brush).with_transform(pose);
     tree_edits::create(transaction, parent, body)
+}
+
+/// With the friction and the layer of the brush that it is made from.
+fn piece_of(scene: &Scene, like: Handle, name: &str, brush: Brush) -> Body {
+    let mut body = Body::named(name).with(scene.registry().value(brush));
+    scene.get::<Collider>(like).into_iter().for_each(|it| body.set(scene.registry().value(it.clone())));
+    body
 }
 
 /// Move one face of a brush along its normal.
@@ -274,8 +284,7 @@ impl Command<Workspace> for Hollow {
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         workspace.edit(|transaction| {
             for object in brushes_in(transaction, &self.objects, "Hollow")? {
-                let (block, registry) =
-                    (block_of(transaction.scene(), object)?, transaction.scene().registry().clone());
+                let block = block_of(transaction.scene(), object)?;
                 let walls = block
                     .hollowed(self.thickness.unwrap_or(0.25))
                     .map_err(about(transaction.scene(), object))?;
@@ -286,8 +295,8 @@ impl Command<Workspace> for Hollow {
                         other => format!("Wall {other}"),
                     };
                     let (brush, shift) = wall.recentred()?;
-                    let body =
-                        Body::named(&name).with_transform(Transform::at(shift)).with(registry.value(brush));
+                    let body = piece_of(transaction.scene(), object, &name, brush)
+                        .with_transform(Transform::at(shift));
                     tree_edits::create(transaction, Some(object), body)?;
                 }
                 remove_brush(transaction, object)?;

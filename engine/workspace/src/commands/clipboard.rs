@@ -75,7 +75,7 @@ impl Command<Workspace> for Paste {
             source.set_prefab(&path, prefab.clone());
             prefabs.push((path, prefab));
         }
-        workspace.edit(|transaction| {
+        let made = workspace.edit(|transaction| {
             prefabs.into_iter().for_each(|(path, prefab)| transaction.supply_prefab(&path, prefab));
             let parent = find_optional(transaction.scene(), &self.parent)?;
             let roots: Vec<Handle> = source.children(None).collect();
@@ -91,6 +91,11 @@ impl Command<Workspace> for Paste {
                 )?;
             }
             Ok(MadeMany { ids })
-        })
+        })?;
+        if workspace.play.is_some() {
+            let originals = source.children(None).map(|root| source.id(root));
+            workspace.copied_in_play.extend(made.ids.iter().copied().zip(originals));
+        }
+        Ok(made)
     }
 }

@@ -34,6 +34,7 @@ impl Command<Workspace> for Start {
             return Err(refuse("the game is already running"));
         }
         workspace.commit_step()?;
+        workspace.copied_in_play.clear();
         let play = workspace.new_play(self)?;
         workspace.begin_play(play);
         Ok(Done {})

@@ -31,6 +31,16 @@ impl Command<Workspace> for Keep {
     type Output = Kept;
 
     fn run(self, workspace: &mut Workspace) -> Result<Kept> {
+        let (copied, scene) = (workspace.copied_in_play.clone(), workspace.scene()?);
+        let mut copies = Vec::new();
+        for (copy, original) in copied {
+            let holds_instance = |root| scene.subtree(root).any(|it| scene.link(it).is_some());
+            if scene.find(original).is_some_and(holds_instance)
+                || copies.iter().any(|&(it, _)| it == original)
+            {
+                copies.push((copy, original));
+            }
+        }
         let run = workspace.last_run().ok_or_else(|| refuse("no game of this scene has been stopped"))?;
         if !self.objects.is_empty() {
             let played = run.scene.snapshot();
@@ -38,15 +48,22 @@ impl Command<Workspace> for Keep {
                 self.objects.iter().map(|name| name.find(&played)).collect::<Result<Vec<_>>>()?;
             objects.sort_by(|&a, &b| played.cmp_tree_order(a, b));
             let outermost = played.outermost(&objects);
-            return workspace.edit(|transaction| {
+            let plain = workspace.edit(|transaction| {
                 transaction.label("Keep objects as they were in play");
                 let mut new_ids = FxHashMap::default();
                 for object in objects {
                     keep_state(transaction, &played, object, outermost.contains(&object), &mut new_ids)?;
                 }
                 tree_edits::redirect_references(transaction, &new_ids)?;
-                Ok(Kept { skipped: 0 })
-            });
+                let kept = |id| new_ids.get(id).copied();
+                let pair = |(copy, original)| Some((kept(copy)?, kept(original).unwrap_or(*original)));
+                relink_copies(
+                    transaction,
+                    &copies.iter().filter_map(|(a, b)| pair((a, b))).collect::<Vec<_>>(),
+                )
+            })?;
+            warn_of_plain(workspace, plain);
+            return Ok(Kept { skipped: 0 });
         }
 
         let mut edits = Vec::new();
@@ -58,7 +75,6 @@ impl Command<Workspace> for Keep {
         if edits.is_empty() {
             return Err(refuse("no edits from that game are left to keep"));
         }
-        let copies = std::mem::take(&mut workspace.copied_in_play);
         let (skipped, plain) = workspace.edit(|transaction| {
             transaction.label("Keep edits from play");
             let failed =
@@ -66,12 +82,7 @@ impl Command<Workspace> for Keep {
             let skipped = failed.count();
             Ok((skipped, relink_copies(transaction, &copies)?))
         })?;
-        for name in plain {
-            workspace.warn(
-                "play.not_kept",
-                format!("{name} is kept as plain objects, as it no longer matches its original."),
-            );
-        }
+        warn_of_plain(workspace, plain);
         workspace.last_run.iter_mut().for_each(|run| run.edits.clear());
         if skipped > 0 {
             workspace.warn(
@@ -80,6 +91,15 @@ impl Command<Workspace> for Keep {
             );
         }
         Ok(Kept { skipped })
+    }
+}
+
+fn warn_of_plain(workspace: &mut Workspace, names: Vec<String>) {
+    for name in names {
+        workspace.warn(
+            "play.not_kept",
+            format!("{name} is kept as plain objects, as it no longer matches its original."),
+        );
     }
 }
 
@@ -110,7 +130,12 @@ fn repeat(transaction: &mut Transaction<'_>, edit: Edit, inverse: Edit) -> Resul
             let read = |text: &str| {
                 text::read_object(scene.registry(), object, text).map(|it| it.body).map_err(refuse)
             };
-            (object, read(&old)?, read(&new)?)
+            let (old, body) = (read(&old)?, read(&new)?);
+            // Only the command that makes an instance sees it as one, so nothing has moved it yet.
+            if body.link.is_some() {
+                return transaction.apply(Edit::Rewrite { object, body: new });
+            }
+            (object, old, body)
         }
         (Edit::Place { transform: old, .. }, Edit::Place { object, transform: new }) => {
             (object, placed(old), placed(new))
@@ -132,19 +157,13 @@ fn relink_copies(transaction: &mut Transaction<'_>, copies: &[(ObjectId, ObjectI
     let (mut new_ids, mut plain) = (FxHashMap::<ObjectId, ObjectId>::default(), Vec::new());
     for (copy, original) in copies {
         let scene = transaction.scene();
-        let (Some(copy), Some(original)) =
-            (scene.find(*copy), scene.find(*new_ids.get(original).unwrap_or(original)))
-        else {
-            continue;
-        };
-        if !scene.subtree(original).any(|it| scene.link(it).is_some()) {
-            continue;
-        }
+        let Some(copy) = scene.find(*copy) else { continue };
         let outline = |root| scene.subtree(root).map(|it| (scene.child_count(Some(it)), scene.bulk(it)));
-        if !outline(copy).eq(outline(original)) {
+        let original = scene.find(*new_ids.get(original).unwrap_or(original));
+        let Some(original) = original.filter(|&it| outline(copy).eq(outline(it))) else {
             plain.push(scene.name(copy).to_owned());
             continue;
-        }
+        };
         let old: Vec<_> = scene.subtree(copy).map(|it| (scene.id(it), scene.body(it))).collect();
         let (parent, index, registry) =
             (scene.parent(copy), scene.sibling_index(copy), scene.registry().clone());
