@@ -14,6 +14,10 @@ fn vector(value: &Value) -> Option<Vec3> {
     <[f32; 3]>::try_from(numbers(value)?).ok().map(Vec3::from)
 }
 
+pub fn has_own_pose(clip: &Keyframes) -> bool {
+    clip.tracks.contains_key(POSITION) || clip.tracks.contains_key(ROTATION)
+}
+
 /// The field's value for a key of `track`. `None` if they are the same.
 pub fn from_key(home: &Transform, track: &str, key: &Value) -> Option<Value> {
     match track {

@@ -85,7 +85,8 @@ impl Game {
         for (scene, state) in &origin.levels {
             let seed = origin.seed_at(origin.progress.steps, levels.len());
             let particles = diorama_particles::Particles::new(seed.into());
-            let level = Level { particles, ..Level::resume(scene.snapshot(), state, &library.assets) };
+            let level =
+                Level { particles, ..Level::resume(scene.snapshot().with_own_ids(), state, &library.assets) };
             let runner = state.scripts.clone().and_then(|it| new_runner(&library, seed, it, &mut events));
             levels.push((level, runner));
         }

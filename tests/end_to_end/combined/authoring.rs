@@ -164,3 +164,33 @@ fn the_walls_of_a_hollowed_brush_take_over_its_collider() {
         [json!(null), json!(0)]
     );
 }
+
+#[test]
+fn art_in_place_of_a_brush_stands_on_its_footprint_is_solid_and_keeps_its_links() {
+    let project = after(
+        "brush create --from 2,0,2 --to 6,3,3 --name Wall
+        object create Lamp
+        prefab create /Lamp prefabs/lamp.prefab.json
+        link create /Wall /Lamp
+        asset replace /Wall --path builtin:cube",
+    );
+    let mut batch = project.batch();
+    crate::support::assert_near(batch.world_position("/Wall"), [4.0, 0.0, 2.5]);
+    assert_eq!(batch.field("/Wall", "Collider.shape"), "mesh");
+    batch.call("asset.replace", json!({"objects": ["/Wall"], "path": "prefabs/lamp.prefab.json"}));
+    assert_eq!(batch.field("/Wall", "Links.list")["lamp"]["target"], batch.get("/Lamp")["id"]);
+}
+
+#[test]
+fn an_unpacked_model_keeps_its_trigger_and_an_animated_one_stays_whole() {
+    let project = after("object create Coin Collider.trigger=true Animator.speed=1");
+    project.write_triangle("assets/coin.gltf", [[0.0; 3], [2.0, 0.0, 0.0], [0.0, 4.0, 1.0]]);
+    project.json("component add /Coin Model source=assets/coin.gltf");
+    project.diorama("asset unpack /Coin").exits(1, &["Animator"]);
+    project.run_lines("component remove /Coin Animator\nasset unpack /Coin");
+    let collider = project.batch().get("/Coin")["components"]["Collider"].take();
+    assert_eq!(
+        json!([collider["trigger"], collider["size"], collider["offset"]]),
+        json!([true, [2, 4, 1], [1, 2, 0.5]])
+    );
+}

@@ -110,11 +110,6 @@ fn a_keyed_object_moves_and_spins_as_before_under_another_parent() {
     ] {
         assert!(mark_after(method, parameters).distance(before) < 0.01, "{method}");
     }
-    batch.call("object.duplicate", json!({"objects": ["/Coin"]}));
-    batch.set("/Coin", "Transform.position", json!([0, 0, 0]));
-    batch.call("object.group", json!({"objects": ["/Coin"]}));
-    assert_eq!(batch.event_codes().pop().unwrap(), "timeline.shared");
-    assert!(!project.read("assets/spin.clip.json").contains(r#""relative": true"#));
 }
 
 #[test]
@@ -209,4 +204,70 @@ fn instances_that_are_placed_or_pasted_in_play_are_kept_and_a_later_object_is_no
     assert_eq!(instances_after(Some(json!({})), &paste), 4);
     let placed = batch.listed("id", json!({})).pop().unwrap();
     assert_near(batch.world_position(&placed), [5.0, 1.0, 2.0]);
+}
+
+const KEYED_DOOR: &str = "object create Door Transform.position=5,0,0
+    timeline new /Door assets/open.clip.json
+    timeline key /Door --time 0 --field Transform.position
+    timeline key /Door --time 1 --field Transform.position --value [5,3,0]
+    component set /Door Timeline clip=open";
+
+#[test]
+fn each_door_of_an_array_opens_where_it_stands() {
+    let project = after(KEYED_DOOR);
+    project.json("object array /Door --count 3 --offset 0,0,4");
+    let mut batch = project.batch();
+    batch.ask("play.start");
+    batch.call("play.step", json!({"steps": 70}));
+    assert_near(batch.world_position("/Door"), [5.0, 3.0, 0.0]);
+    assert_near(batch.world_position("/Door 3"), [5.0, 3.0, 8.0]);
+}
+
+#[test]
+fn keys_that_cannot_follow_their_object_are_warned_of() {
+    let cases = [
+        (
+            "scene save-as scenes/two.scene.json\ncomponent set /Door Transform position=5,0,7",
+            "object group /Door",
+            "is shared",
+        ),
+        ("object create Big Transform.scale=4,4,4", "object reparent /Door --parent /Big", "has changed"),
+        (
+            "object create Gate Transform.position=9,0,0\ntimeline key /Door --target /Gate --time 0 --field Transform.position",
+            "object group /Gate",
+            "has changed",
+        ),
+    ];
+    for (before, command, warning) in cases {
+        let project = after(KEYED_DOOR);
+        project.run_lines(before);
+        project.diorama(command).exits(0, &["assets/open.clip.json", warning]);
+        assert_eq!(
+            project.read("assets/open.clip.json").contains(r#""relative": true"#),
+            command.contains("Big")
+        );
+    }
+    assert_eq!(after(KEYED_DOOR).diorama("object group /Door").succeeds().stderr, "");
+}
+
+#[test]
+fn objects_from_two_runs_and_from_after_them_are_never_taken_for_each_other() {
+    let project = after("object create Orb\nprefab create /Orb prefabs/orb.prefab.json");
+    let mut batch = project.batch();
+    batch.ask("play.start");
+    batch.create("/Gone", json!({}));
+    batch.call("object.delete", json!({"objects": ["/Gone"]}));
+    batch.create("/First", json!({}));
+    batch.ask("play.reset");
+    batch.create("/Second", json!({}));
+    batch.place("prefabs/orb.prefab.json", "Row");
+    batch.call("object.array", json!({"objects": ["/Row"], "count": 3, "offset": [1, 0, 0]}));
+    batch.ask("play.stop");
+    batch.create("/Authored", json!({}));
+    assert_eq!(batch.ask("play.keep")["skipped"], 0);
+    let mut names = batch.names();
+    names.sort();
+    assert_eq!(names, ["Authored", "First", "Orb", "Row", "Row 2", "Row 3", "Second"]);
+    batch.ask("scene.save");
+    assert_eq!(project.read(crate::support::MAIN).matches("orb.prefab.json").count(), 4);
 }

@@ -134,7 +134,9 @@ fn objects_are_made_at_once_and_destroyed_at_the_end_of_the_step() {
     let expected = [
         "spawn-1 /it/box/gun/tip 2 2 true",
         "true",
+        "hello /gun",
         "hello /it/box/gun",
+        "bye /gun",
         "false /it/box/gun/tip /it/box",
         "bye /it/box/gun",
     ];

@@ -115,7 +115,7 @@ fn what_all_three_files_lay_out_oddly_is_still_merged_or_refused() {
     let expected = saved(patched(&range(6), &json!({ "yard": { "tag": "x" } })));
     assert_eq!(merged_after("\n", "\n").unwrap(), expected);
     // Two objects then look like one to a split by lines.
-    for object in ["lamp", "room"] {
+    for object in ["room", "yard"] {
         let joined = merged_after(&format!("\n    }},\n    \"{object}\""), &format!(" }}, \"{object}\""));
         assert_eq!(text::write_scene(&load(&joined.unwrap())), expected);
     }

@@ -86,6 +86,11 @@ impl Scene {
         }
     }
 
+    /// For a snapshot whose new objects may later join the original's, or another snapshot's.
+    pub fn with_own_ids(self) -> Scene {
+        Scene { ids: IdSource::random(), ..self }
+    }
+
     /// The slots whose own data may differ between two scenes, each once. With a recent snapshot they are few.
     pub(crate) fn unshared_slots(&self, other: &Scene) -> Vec<usize> {
         let owners = self.columns.unshared(&other.columns).map(|handle| handle.index());

@@ -131,8 +131,10 @@ impl Command<Workspace> for Array {
                 "give an offset for a line, also rows and a row offset for a grid, or a center for a circle",
             ));
         }
-        workspace.edit(|transaction| {
-            let objects = find_outermost(transaction.scene(), &self.objects)?;
+        let scene = workspace.scene()?;
+        let objects = find_outermost(scene, &self.objects)?;
+        let originals: Vec<_> = objects.iter().map(|&object| scene.id(object)).collect();
+        let ids = workspace.edit_with_clips(objects.clone(), |transaction| {
             let each: usize = objects.iter().map(|&root| transaction.scene().subtree(root).count()).sum();
             if (count * rows).saturating_mul(each.max(1) as u64) > MAX_ARRAY_OBJECTS {
                 return Err(refuse(format!(
@@ -154,8 +156,10 @@ impl Command<Workspace> for Array {
                     ids.push(id);
                 }
             }
-            Ok(MadeMany { ids })
-        })
+            Ok(ids)
+        })?;
+        workspace.note_copies(&ids, originals.into_iter().cycle());
+        Ok(MadeMany { ids })
     }
 }
 

@@ -92,10 +92,7 @@ impl Command<Workspace> for Paste {
             }
             Ok(MadeMany { ids })
         })?;
-        if workspace.play.is_some() {
-            let originals = source.children(None).map(|root| source.id(root));
-            workspace.copied_in_play.extend(made.ids.iter().copied().zip(originals));
-        }
+        workspace.note_copies(&made.ids, source.children(None).map(|root| source.id(root)));
         Ok(made)
     }
 }

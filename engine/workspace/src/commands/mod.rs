@@ -18,6 +18,7 @@ pub mod files;
 pub mod git;
 pub mod ground;
 pub mod history;
+mod keyed_objects;
 pub mod looks;
 pub mod map;
 pub mod mod_files;

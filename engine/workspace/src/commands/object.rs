@@ -254,7 +254,7 @@ impl Command<Workspace> for Duplicate {
         let scene = workspace.scene()?;
         let objects = find_outermost(scene, &self.objects)?;
         let originals: Vec<_> = objects.iter().map(|&object| scene.id(object)).collect();
-        let ids = workspace.edit(|transaction| {
+        let ids = workspace.edit_with_clips(objects.clone(), |transaction| {
             transaction.label(format!("Duplicate {}", subject(transaction.scene(), &objects)));
             let ids = tree_edits::duplicate(transaction, &objects, &mut NameSource::default())?;
             for &id in ids.iter().filter(|_| self.offset != [0.0; 3]) {
@@ -267,9 +267,7 @@ impl Command<Workspace> for Duplicate {
             }
             Ok(ids)
         })?;
-        if workspace.play.is_some() {
-            workspace.copied_in_play.extend(ids.iter().copied().zip(originals));
-        }
+        workspace.note_copies(&ids, originals);
         Ok(MadeMany { ids })
     }
 }

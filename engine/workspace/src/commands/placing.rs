@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use diorama_assets::{ModelAsset, Node, NodeLightKind, paths, srgb_from_linear};
 use diorama_commands::Transaction;
-use diorama_components::{Camera, Collider, Light, LightKind, Material, Model};
+use diorama_components::{
+    Brush, BrushRole, Camera, Collider, ColliderShape, Light, LightKind, Material, Model,
+};
 use diorama_files::Kind;
 use diorama_project::{FileError, PREFAB_SUFFIX, display_name};
 use diorama_scene::{Body, Color, Edit, Handle, Link, OrderKey, Record, Transform, json};
@@ -29,7 +31,7 @@ fn find_all(transaction: &Transaction<'_>, objects: &[ObjectName]) -> Result<Vec
 }
 
 /// Make objects show a model, or be instances of a prefab, in place of what they are. Each keeps its id, name,
-/// transform and children, and loses its Material.
+/// transform and children, and loses its Material. In place of a brush, it stands in the middle of the footprint.
 #[derive(Deserialize, JsonSchema)]
 pub struct Replace {
     /// Ids, or paths of names such as /Level/Crate.
@@ -49,6 +51,7 @@ impl Command<Workspace> for Replace {
             true => Some(workspace.prefab_to_place(&path)?.map_err(refuse)?),
             false => workspace.assets.model(&path).problem.as_ref().map_or(Ok(None), |it| Err(refuse(it)))?,
         };
+        let assets = workspace.assets.clone();
         workspace.edit(|transaction| {
             let objects = find_all(transaction, &self.objects)?;
             let scene = transaction.scene();
@@ -60,6 +63,7 @@ impl Command<Workspace> for Replace {
             for &id in &ids {
                 // A part goes with the instance that was replaced before it.
                 if let Some(object) = transaction.scene().find(id) {
+                    stand_in_for_brush(transaction, object, &assets, prefab.is_none())?;
                     replace(transaction, object, &path, prefab.is_some())?;
                 }
             }
@@ -67,6 +71,29 @@ impl Command<Workspace> for Replace {
                 ids: ids.into_iter().filter(|&id| transaction.scene().find(id).is_some()).collect(),
             })
         })
+    }
+}
+
+/// A brush's origin may be anywhere, and it is solid with no Collider. Art stands on its origin, and needs one.
+fn stand_in_for_brush(
+    transaction: &mut Transaction<'_>,
+    object: Handle,
+    assets: &diorama_assets::Assets,
+    is_model: bool,
+) -> Result<()> {
+    let scene = transaction.scene();
+    let Some(role) = scene.get::<Brush>(object).map(|brush| brush.role) else { return Ok(()) };
+    let bounds = diorama_shapes::bounds_of(scene, object, assets);
+    let shift = bounds.center().with_y(bounds.min.y) - glam::Vec3::from(scene.world(object).translation);
+    if bounds.is_finite() && scene.child_count(Some(object)) == 0 {
+        tree_edits::move_in_world(transaction, object, glam::DAffine3::from_translation(shift.into()))?;
+    }
+    match role {
+        BrushRole::Solid | BrushRole::Barrier if is_model => {
+            patch(transaction, object, json!({"Collider": {"shape": "mesh"}}))
+        }
+        BrushRole::Trigger if is_model => patch(transaction, object, json!({"Collider": {"trigger": true}})),
+        _ => Ok(()),
     }
 }
 
@@ -78,6 +105,11 @@ fn replace(transaction: &mut Transaction<'_>, mut object: Handle, path: &str, is
     let scene = transaction.scene();
     let (id, old) = (scene.id(object), scene.body(object));
     if is_prefab || !is_part && old.link.is_some() {
+        // An instance's links may lead to parts that go with it.
+        let links = scene
+            .get::<diorama_components::Links>(object)
+            .filter(|_| old.link.is_none())
+            .map(diorama_scene::json::to_value);
         let mut body = Body::named(&old.name);
         body.link = is_prefab.then(|| Arc::new(Link::to(path.into())));
         transaction.apply(Edit::rewrite(scene.registry(), id, &body))?;
@@ -85,6 +117,9 @@ fn replace(transaction: &mut Transaction<'_>, mut object: Handle, path: &str, is
         tree_edits::set_transform(transaction, object, old.transform)?;
         if !old.tag.is_empty() {
             patch(transaction, object, json!({"tag": old.tag.as_str()}))?;
+        }
+        if let Some(links) = links {
+            patch(transaction, object, json!({"Links": links}))?;
         }
         if !old.active {
             patch(transaction, object, json!({"active": false}))?;
@@ -194,6 +229,11 @@ impl Command<Workspace> for Unpack {
             if model.nodes.is_empty() {
                 return Err(refuse(format!("{} has no nodes to unpack", source.as_str())));
             }
+            if scene.get::<diorama_components::Animator>(object).is_some() {
+                return Err(refuse(format!(
+                    "{name} has an Animator, which needs the model whole: remove that first"
+                )));
+            }
             transaction.label(format!("Unpack {name}"));
             unpack(transaction, object, paths::file_of(source.as_str()), &model)
         })?;
@@ -215,6 +255,8 @@ fn unpack(
     let (scene, registry) = (transaction.scene(), transaction.scene().registry().clone());
     let material = scene.get::<Material>(object).cloned();
     let collider = scene.get::<Collider>(object).filter(|collider| collider.size.is_none()).cloned();
+    // What listens to a trigger stays on this object, so the trigger does too.
+    let (trigger, collider) = (collider.clone().filter(|it| it.trigger), collider.filter(|it| !it.trigger));
     // Siblings only need keys that rise, so one series serves every parent.
     let orders = OrderKey::spread(None, None, ids.len()).ok_or_else(|| refuse("it has too many nodes"))?;
     let (mut records, mut sheared) = (Vec::new(), None);
@@ -235,6 +277,12 @@ fn unpack(
     let mut taken = json!({"Model": null, "Material": null});
     if collider.is_some() {
         taken["Collider"] = Value::Null;
+    } else if let Some(trigger) = trigger.filter(|_| model.bounds.is_finite()) {
+        let is_fitted = matches!(trigger.shape, ColliderShape::Convex | ColliderShape::Mesh);
+        let (shape, size) =
+            (if is_fitted { ColliderShape::Box } else { trigger.shape }, Some(model.bounds.size()));
+        let offset = trigger.offset + model.bounds.center();
+        taken["Collider"] = diorama_scene::json::to_value(&Collider { shape, size, offset, ..trigger });
     }
     patch(transaction, object, taken).map(|()| (ids, sheared))
 }

@@ -32,15 +32,11 @@ impl Command<Workspace> for Keep {
 
     fn run(self, workspace: &mut Workspace) -> Result<Kept> {
         let (copied, scene) = (workspace.copied_in_play.clone(), workspace.scene()?);
-        let mut copies = Vec::new();
-        for (copy, original) in copied {
-            let holds_instance = |root| scene.subtree(root).any(|it| scene.link(it).is_some());
-            if scene.find(original).is_some_and(holds_instance)
-                || copies.iter().any(|&(it, _)| it == original)
-            {
-                copies.push((copy, original));
-            }
-        }
+        let of_instance = |original| scene.find(original).is_some_and(|it| holds_instance(scene, it));
+        let copies: Vec<_> = copied
+            .into_iter()
+            .map(|(id, original)| Copied { id, original, is_of_instance: of_instance(original) })
+            .collect();
         let run = workspace.last_run().ok_or_else(|| refuse("no game of this scene has been stopped"))?;
         if !self.objects.is_empty() {
             let played = run.scene.snapshot();
@@ -55,12 +51,15 @@ impl Command<Workspace> for Keep {
                     keep_state(transaction, &played, object, outermost.contains(&object), &mut new_ids)?;
                 }
                 tree_edits::redirect_references(transaction, &new_ids)?;
-                let kept = |id| new_ids.get(id).copied();
-                let pair = |(copy, original)| Some((kept(copy)?, kept(original).unwrap_or(*original)));
-                relink_copies(
-                    transaction,
-                    &copies.iter().filter_map(|(a, b)| pair((a, b))).collect::<Vec<_>>(),
-                )
+                let kept = |id| new_ids.get(&id).copied();
+                let renamed = |it: Copied| {
+                    Some(Copied {
+                        id: kept(it.id)?,
+                        original: kept(it.original).unwrap_or(it.original),
+                        ..it
+                    })
+                };
+                relink_copies(transaction, copies.into_iter().filter_map(renamed).collect())
             })?;
             warn_of_plain(workspace, plain);
             return Ok(Kept { skipped: 0 });
@@ -80,7 +79,7 @@ impl Command<Workspace> for Keep {
             let failed =
                 edits.into_iter().filter_map(|(edit, inverse)| repeat(transaction, edit, inverse).err());
             let skipped = failed.count();
-            Ok((skipped, relink_copies(transaction, &copies)?))
+            Ok((skipped, relink_copies(transaction, copies)?))
         })?;
         warn_of_plain(workspace, plain);
         workspace.last_run.iter_mut().for_each(|run| run.edits.clear());
@@ -92,6 +91,25 @@ impl Command<Workspace> for Keep {
         }
         Ok(Kept { skipped })
     }
+}
+
+struct Copied {
+    id: ObjectId,
+    original: ObjectId,
+    /// Known before the edits are repeated, since one of them may delete the original.
+    is_of_instance: bool,
+}
+
+impl Workspace {
+    pub(super) fn note_copies(&mut self, ids: &[ObjectId], originals: impl IntoIterator<Item = ObjectId>) {
+        if self.play.is_some() {
+            self.copied_in_play.extend(ids.iter().copied().zip(originals));
+        }
+    }
+}
+
+fn holds_instance(scene: &Scene, root: Handle) -> bool {
+    scene.subtree(root).any(|it| scene.link(it).is_some())
 }
 
 fn warn_of_plain(workspace: &mut Workspace, names: Vec<String>) {
@@ -153,13 +171,14 @@ fn repeat(transaction: &mut Transaction<'_>, edit: Edit, inverse: Edit) -> Resul
 
 /// Replaces each duplicate of an instance, which a game holds as plain objects, by an instance. Gives the names of
 /// those whose tree or bulk data differs, and which stay plain.
-fn relink_copies(transaction: &mut Transaction<'_>, copies: &[(ObjectId, ObjectId)]) -> Result<Vec<String>> {
+fn relink_copies(transaction: &mut Transaction<'_>, copies: Vec<Copied>) -> Result<Vec<String>> {
     let (mut new_ids, mut plain) = (FxHashMap::<ObjectId, ObjectId>::default(), Vec::new());
-    for (copy, original) in copies {
+    for Copied { id, original, is_of_instance } in copies {
         let scene = transaction.scene();
-        let Some(copy) = scene.find(*copy) else { continue };
+        let original = scene.find(*new_ids.get(&original).unwrap_or(&original));
+        let is_wanted = is_of_instance || original.is_some_and(|it| holds_instance(scene, it));
+        let Some(copy) = scene.find(id).filter(|_| is_wanted) else { continue };
         let outline = |root| scene.subtree(root).map(|it| (scene.child_count(Some(it)), scene.bulk(it)));
-        let original = scene.find(*new_ids.get(original).unwrap_or(original));
         let Some(original) = original.filter(|&it| outline(copy).eq(outline(it))) else {
             plain.push(scene.name(copy).to_owned());
             continue;

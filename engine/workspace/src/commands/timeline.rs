@@ -7,7 +7,7 @@ use diorama_animation::{
     relative, timelines,
 };
 use diorama_assets::data::{DataFile, Easing, Key, Keyframes, TrackName};
-use diorama_commands::{FileChange, Transaction};
+use diorama_commands::FileChange;
 use diorama_components::Timeline;
 use diorama_project::{FileError, PREFAB_SUFFIX, display_name};
 use diorama_scene::{Handle, ObjectId, ObjectRef, Scene, json, suggest};
@@ -45,16 +45,14 @@ impl Command<Workspace> for NewClip {
                 Keyframes::SUFFIX
             )));
         }
-        let (path, is_prefab) = (workspace.new_path(&self.path)?, workspace.current.ends_with(PREFAB_SUFFIX));
+        let path = workspace.new_path(&self.path)?;
         workspace.edit(|transaction| {
             let (object, name) = (self.object.find(transaction.scene())?, display_name(&path));
             if transaction.scene().get::<Timeline>(object).is_some_and(|it| it.clips.contains_key(name)) {
                 return Err(refuse(format!("its Timeline has a clip called {name} already")));
             }
             transaction.label(format!("Add the clip {name}"));
-            let is_instance = transaction.scene().instance_of(object) == Some(object);
-            let relative = is_instance || is_prefab && transaction.scene().parent(object).is_none();
-            let after = Some(Keyframes { relative, ..Keyframes::default() }.text());
+            let after = Some(Keyframes::default().text());
             transaction.change_file(FileChange { path: path.clone(), before: None, after });
             tree_edits::patch(
                 transaction,
@@ -67,16 +65,16 @@ impl Command<Workspace> for NewClip {
 }
 
 /// A clip, with the Timeline that plays it.
-struct Opened {
-    owner: Handle,
+pub(super) struct Opened {
+    pub owner: Handle,
     timeline: Timeline,
-    path: String,
-    text: String,
-    clip: Keyframes,
+    pub path: String,
+    pub text: String,
+    pub clip: Keyframes,
 }
 
 impl Workspace {
-    fn open_clip(&mut self, object: &ObjectName, name: Option<&str>) -> Result<Opened> {
+    pub(super) fn open_clip(&mut self, object: &ObjectName, name: Option<&str>) -> Result<Opened> {
         self.refuse_during_play("change a clip")?;
         let scene = self.scene()?;
         let owner = object.find(scene)?;
@@ -96,50 +94,6 @@ impl Workspace {
         let text = self.pending_text(&path)?.ok_or_else(|| FileError::new(&path, "there is no such file"))?;
         let clip = Keyframes::from_bytes(text.as_bytes()).map_err(|cause| FileError::new(&path, cause))?;
         Ok(Opened { owner, timeline, path, text, clip })
-    }
-
-    /// An edit that gives the objects another parent, or makes one a prefab. Their clips become relative with it, to
-    /// play as before.
-    pub(super) fn edit_with_clips<T>(
-        &mut self,
-        objects: Vec<Handle>,
-        change: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let (scene, mut clips, mut shared) = (self.scene()?, BTreeMap::new(), Vec::new());
-        let timelines =
-            objects.into_iter().filter_map(|it| Some((scene.id(it), scene.get::<Timeline>(it)?.clone())));
-        for (id, timeline) in timelines.collect::<Vec<_>>() {
-            for name in timeline.clips.keys() {
-                let Ok(Opened { owner, path, text, mut clip, .. }) = self.open_clip(&id.into(), Some(name))
-                else {
-                    continue;
-                };
-                let scene = self.scene()?;
-                let made_for = |object| {
-                    let mut clip = clip.clone();
-                    relative::convert(&mut clip, scene.transform(object));
-                    clip
-                };
-                let own = made_for(owner);
-                let mut users = scene
-                    .iter::<Timeline>()
-                    .filter(|(_, it)| it.clips.values().any(|it| it.as_str() == path));
-                if users.any(|(user, _)| made_for(user) != own) {
-                    shared.push(format!("{path} is shared with objects that stand elsewhere, so it plays in the parent's space"));
-                } else if !std::mem::replace(&mut clip, own).relative {
-                    clips.insert(
-                        path.clone(),
-                        FileChange { path, before: Some(text), after: Some(clip.text()) },
-                    );
-                }
-            }
-        }
-        let outcome = self.edit(|transaction| {
-            clips.into_values().for_each(|clip| transaction.change_file(clip));
-            change(transaction)
-        })?;
-        shared.iter().for_each(|warning| self.warn("timeline.shared", warning));
-        Ok(outcome)
     }
 
     fn save_clip(
@@ -280,7 +234,9 @@ impl Command<Workspace> for SetKeys {
 
     fn run(self, workspace: &mut Workspace) -> Result<Done> {
         let mut opened = workspace.open_clip(&self.object, self.clip.as_deref())?;
-        let scene = workspace.scene()?;
+        let (is_prefab, scene) = (workspace.current.ends_with(PREFAB_SUFFIX), workspace.scene()?);
+        let is_root = scene.link(opened.owner).is_some() || is_prefab && scene.parent(opened.owner).is_none();
+        opened.clip.relative |= is_root && !relative::has_own_pose(&opened.clip);
         let single =
             self.field.map(|field| (FieldValue { target: self.target, field, value: self.value }, false));
         for (FieldValue { target, field, value }, starts_at_rest) in
