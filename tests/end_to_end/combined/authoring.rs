@@ -194,3 +194,25 @@ fn an_unpacked_model_keeps_its_trigger_and_an_animated_one_stays_whole() {
         json!([true, [2, 4, 1], [1, 2, 0.5]])
     );
 }
+
+#[test]
+fn widgets_align_and_distribute_on_the_screen_whatever_their_anchors() {
+    let project = after(
+        "object create A Widget.anchor=top_left Widget.offset=100,10 Widget.size=80,20
+        object create B Widget.anchor=center Widget.size=40,40
+        object create C Widget.anchor=bottom_right Widget.size=100,60
+        object create Crate Transform.position=1,0,0
+        object create Row Widget.enabled=true Layout.kind=row
+        object create D --parent /Row Widget.size=10,10
+        object distribute /A /B /C --axis x
+        object align /A /B /C --axis y --to max",
+    );
+    let mut batch = project.batch();
+    let offsets = ["/A", "/B", "/C"].map(|it| batch.field(it, "Widget.offset"));
+    assert_eq!(offsets, [json!([100, 10]), json!([40, -330]), json!([0, -650])]);
+    for (other, axis, cause) in
+        [("/Crate", "x", "not a widget"), ("/Row/D", "x", "Layout"), ("/B", "z", "X and Y")]
+    {
+        batch.refuses("object.align", json!({"objects": ["/A", other], "axis": axis}), &[cause]);
+    }
+}

@@ -15,7 +15,7 @@ fn after(lines: &str) -> Sandbox {
 
 impl Sandbox {
     #[track_caller]
-    fn run_lines(&self, lines: &str) {
+    pub fn run_lines(&self, lines: &str) {
         for line in lines.lines() {
             self.json(line.trim());
         }

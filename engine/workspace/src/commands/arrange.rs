@@ -1,6 +1,7 @@
 //! Laying objects out: moving, turning and scaling in the world, arrays, aligning, and groups.
 
 use diorama_commands::Transaction;
+use diorama_components::Widget;
 use diorama_scene::{Handle, Transform, rotation_from_degrees};
 use glam::{DAffine3, DQuat, DVec3};
 
@@ -190,12 +191,18 @@ fn slide(
     workspace.edit(|transaction| {
         let scene = transaction.scene();
         let objects = find_outermost(scene, objects)?;
+        let has_widgets = objects.iter().any(|&it| scene.get::<Widget>(it).is_some());
+        transaction.label(format!("{verb} {}", subject(scene, &objects)));
+        if has_widgets {
+            return tree_edits::slide_widgets(transaction, &assets, &objects, axis as usize, shifts)
+                .map(|()| Done {});
+        }
+        let scene = transaction.scene();
         let extent = |&object: &Handle| {
             let bounds = subtree_bounds(scene, &assets, object);
             (f64::from(bounds.min[axis as usize]), f64::from(bounds.max[axis as usize]))
         };
         let shifts = shifts(&objects.iter().map(extent).collect::<Vec<_>>());
-        transaction.label(format!("{verb} {}", subject(scene, &objects)));
         for (object, shift) in objects.into_iter().zip(shifts) {
             move_in_world(
                 transaction,

@@ -2,6 +2,7 @@
 
 mod placement;
 mod pose;
+mod widgets;
 
 use diorama_commands::{Result, Transaction};
 use diorama_scene::{Body, Edit, Handle, ObjectId, Override, Record, Scene, json};
@@ -9,6 +10,7 @@ pub(crate) use placement::{group, reorder, reparent};
 pub use pose::subtree_bounds;
 pub(crate) use pose::{move_in_world, parent_from_world, set_transform, wide_world};
 use rustc_hash::FxHashMap;
+pub(crate) use widgets::slide_widgets;
 
 use crate::names::NameSource;
 
