@@ -63,7 +63,7 @@ pub struct SplineRepeat {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SplineFollower {
-    /// The object with the spline. When not set, the parent.
+    /// The object with the spline. When not set, the nearest ancestor that has one.
     pub spline: Option<ObjectRef>,
     /// Below zero, it goes backwards.
     #[schemars(extend("unit" = "m/s"))]

@@ -47,8 +47,10 @@ pub(crate) fn step(level: &mut Level) {
 
 /// Its progress is kept in its component, where scripts can read and set it.
 fn follow(scene: &mut Scene, object: Handle, mut follower: SplineFollower) -> Option<()> {
-    let owner =
-        follower.spline.map_or(scene.parent(object), |it| scene.find(it.0)).filter(|&it| it != object)?;
+    let owner = match follower.spline {
+        Some(named) => scene.find(named.0).filter(|&it| it != object)?,
+        None => scene.ancestors(object).find(|&it| scene.get::<Spline>(it).is_some())?,
+    };
     let curve = Curve::of(scene.get::<Spline>(owner)?, &scene.world(owner))?;
     let (length, distance) = (curve.length(), follower.distance + follower.speed * STEP_SECONDS);
     follower.distance = match follower.at_end {

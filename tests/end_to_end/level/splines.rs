@@ -37,11 +37,12 @@ fn a_follower_keeps_its_speed_and_does_what_it_is_told_at_the_end() {
     for at_end in ["restart", "reverse", "stay"] {
         batch.create(&format!("/Spline/{at_end}"), json!({"SplineFollower": {"speed": 2, "at_end": at_end}}));
     }
+    batch.call("object.group", json!({"objects": ["/Spline/reverse"]}));
     batch.ask("play.start");
     batch.step(90);
     assert_about(batch.world_position("/Spline/stay").x, 3.0, 0.01);
     batch.step(150);
     assert_about(batch.world_position("/Spline/restart").x, 2.0, 0.05);
-    assert_about(batch.world_position("/Spline/reverse").x, 4.0, 0.05);
+    assert_about(batch.world_position("/Spline/Group/reverse").x, 4.0, 0.05);
     assert_near(batch.world_position("/Spline/stay"), [6.0, 0.0, 0.0]);
 }
