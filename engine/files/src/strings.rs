@@ -11,7 +11,7 @@ use crate::{Kind, Moves, references::has_references};
 pub(crate) fn has_strings(path: &str) -> bool {
     match &*formats::extension(path) {
         "json" => !has_references(path) && !formats::has_links(path) && !path.ends_with(REPLAY_SUFFIX),
-        "h" | "hpp" => true,
+        "h" | "hpp" | "hh" | "hxx" | "inc" | "inl" => true,
         _ => Kind::of(path) == Kind::Script,
     }
 }
@@ -33,8 +33,9 @@ fn quoted(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     // A path of the project may start with either, as it does in a page.
     short.chain(long).map(|(range, quote)| {
         let lead = ["./", "/"].into_iter().find(|lead| text[range.clone()].starts_with(lead));
-        let rest =
-            lead.filter(|_| !is_required(text, &range)).map(|lead| range.start + lead.len()..range.end);
+        let rest = lead
+            .filter(|_| !is_required(text, &range) && !is_included(text, &range))
+            .map(|lead| range.start + lead.len()..range.end);
         (rest.unwrap_or(range), quote)
     })
 }
@@ -44,6 +45,13 @@ fn is_required(text: &str, string: &Range<usize>) -> bool {
         .trim_end_matches(['"', '\'', '`', '['])
         .trim_end_matches(['(', ' '])
         .ends_with("require")
+}
+
+/// These name a file from the folder of their own.
+fn is_included(text: &str, string: &Range<usize>) -> bool {
+    let before =
+        text[..string.start].strip_suffix('"').unwrap_or_default().trim_end_matches([' ', '\t', '(', '=']);
+    ["#include", "#[path", "include!", "include_str!", "include_bytes!"].iter().any(|it| before.ends_with(it))
 }
 
 fn unescape(string: &str) -> String {
@@ -102,6 +110,8 @@ impl Moves {
             let string = unescape(written);
             let new = if is_required(text, &range) {
                 escape(&self.required(&string, own_path, files)?, quote)
+            } else if is_included(text, &range) {
+                self.included(&string, own_path, files)?
             } else if has(files, paths::file_of(&string)) {
                 let file = paths::file_of(&string);
                 escape(&(self.map(file)? + &string[file.len()..]), quote)
@@ -124,6 +134,13 @@ impl Moves {
             }
         }
         (done > 0).then(|| relinked + &text[done..])
+    }
+
+    /// The way from the file at `own_path` to the one that it includes as `name`, if that differs afterwards.
+    fn included(&self, name: &str, own_path: &str, files: &[String]) -> Option<String> {
+        let file = self.after(&paths::beside(own_path, name).filter(|path| has(files, path))?);
+        let own_path = self.after(own_path);
+        (paths::beside(&own_path, name).as_ref() != Some(&file)).then(|| paths::relative(&own_path, &file))
     }
 
     /// What `require(name)` has to say afterwards, written in the same way, if that differs.

@@ -76,3 +76,22 @@ fn one_build_serves_every_user_until_an_included_file_changes() {
     assert_eq!((turn(&mut batch), logged(&mut batch, "script.compiled").len()), (30.0, 2));
     assert_eq!(batch.field("/Second", "Transform.rotation"), batch.field("/Top", "Transform.rotation"));
 }
+
+#[test]
+fn includes_follow_a_moved_script_and_a_moved_header() {
+    let project = with_template("spin.cpp");
+    project.write("parts/one.inl", "constexpr float one = 1;");
+    project.write("parts/factor.hh", "#include \"./one.inl\"\nconstexpr float factor = 2 * one;");
+    project.replace_in("spin.cpp", "using", "#include \"parts/factor.hh\"\nusing");
+    project.replace_in("spin.cpp", "* seconds", "* factor * seconds");
+    let rust = "#[path = \"parts/one.inl\"] mod one; const A: &str = include_str!(\"parts/one.inl\");";
+    project.write("notes.rs", rust);
+
+    let mut batch = project.trusted_batch();
+    for (from, to) in [("spin.cpp", "code/spin.cpp"), ("parts/one.inl", "code/1.inl"), ("parts", "lib")] {
+        batch.call("asset.move", json!({"from": from, "to": to}));
+    }
+    assert_eq!(project.read("notes.rs"), rust.replace("parts/one", "code/1"));
+    batch.ask("play.start");
+    assert_eq!(turn(&mut batch), 30.0);
+}
