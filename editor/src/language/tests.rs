@@ -18,7 +18,12 @@ fn written_texts(path: &Path, texts: &mut Vec<String>) {
 
 fn field_names(field: &Field, texts: &mut Vec<String>) {
     if let FieldKind::Choice(choices) = &field.kind {
-        texts.extend(choices.iter().map(|choice| sentence(&choice.name)));
+        // Keys such as A, 7 and F11 read the same in every language.
+        let words = choices.iter().filter(|it| it.name.chars().filter(char::is_ascii_alphabetic).count() > 1);
+        texts.extend(words.map(|choice| sentence(&choice.name)));
+    }
+    if let FieldKind::List(entry) | FieldKind::Map(entry) = &field.kind {
+        field_names(entry, texts);
     }
     for inner in field.fields() {
         texts.push(sentence(&inner.name));
@@ -36,8 +41,17 @@ fn all_texts() -> Vec<String> {
         texts.push(sentence(kind.info.name));
         field_names(&kind.shape, &mut texts);
     }
-    field_names(&Field::of::<diorama_workspace::UserSettings>(""), &mut texts);
-    field_names(&Field::of::<diorama_project::Settings>(""), &mut texts);
+    let forms = [
+        Field::of::<diorama_workspace::UserSettings>(""),
+        Field::of::<diorama_project::Settings>(""),
+        Field::of::<diorama_components::BrushFace>(""),
+        Field::of::<diorama_tiles::Sheet>(""),
+        Field::of::<diorama_assets::MaterialFile>(""),
+        Field::of::<diorama_assets::settings::ImportSettings>(""),
+        Field::of::<diorama_assets::data::ParticleProfile>(""),
+        Field::of::<diorama_assets::data::StateMachine>(""),
+    ];
+    forms.iter().for_each(|form| field_names(form, &mut texts));
     texts
 }
 
