@@ -1,9 +1,9 @@
 //! Hands the window's keys and mouse to the game.
 
-use diorama_game::Input;
+use diorama_game::{Game, Input};
 use winit::{
-    event::{MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{KeyCode, PhysicalKey},
+    event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
+    keyboard::{KeyCode, ModifiersState, PhysicalKey},
     window::{CursorGrabMode, Window},
 };
 
@@ -34,7 +34,6 @@ pub fn pass_on(event: &WindowEvent, input: &mut Input) {
             if let PhysicalKey::Code(key) = event.physical_key {
                 input.set(&key_name(key), event.state.is_pressed().into());
             }
-            event.text.iter().filter(|_| event.state.is_pressed()).for_each(|text| input.type_text(text));
         }
         WindowEvent::MouseInput { state, button, .. } => {
             let name = match button {
@@ -58,6 +57,19 @@ pub fn pass_on(event: &WindowEvent, input: &mut Input) {
         WindowEvent::Resized(size) => input.resize([size.width, size.height]),
         WindowEvent::Focused(false) => input.release_keys(),
         _ => {}
+    }
+}
+
+/// A key's `text` is its letter even while Ctrl is held, so a shortcut must not type it.
+pub fn type_or_paste(key: &KeyEvent, held: ModifiersState, game: &mut Game) {
+    let Some(text) = key.text.as_ref().filter(|_| key.state.is_pressed()) else { return };
+    if !held.control_key() && !held.super_key() {
+        game.input_mut().type_text(text);
+    } else if text.eq_ignore_ascii_case("v")
+        && game.is_typing()
+        && let Ok(pasted) = arboard::Clipboard::new().and_then(|mut it| it.get_text())
+    {
+        game.input_mut().type_text(&pasted);
     }
 }
 

@@ -10,7 +10,7 @@ use winit::{
     dpi::LogicalSize,
     event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow},
-    keyboard::KeyCode,
+    keyboard::{KeyCode, ModifiersState},
     window::{Fullscreen, Icon, Window, WindowId},
 };
 
@@ -20,7 +20,7 @@ struct Player<'a> {
     game: &'a mut Game,
     manifest: Manifest,
     icon: Option<Icon>,
-    is_alt_held: bool,
+    held: ModifiersState,
     save_file: Option<&'a mut SaveFile>,
     gamepads: Gamepads,
     screen: Option<Screen>,
@@ -50,7 +50,7 @@ pub fn play(
         game,
         manifest,
         icon: icon.and_then(|it| Icon::from_rgba(it.to_rgba8().into_raw(), it.width(), it.height()).ok()),
-        is_alt_held: false,
+        held: ModifiersState::empty(),
         save_file,
         gamepads: Gamepads::open(),
         screen: None,
@@ -108,7 +108,7 @@ impl Player<'_> {
     /// Alt+Enter, and F11 unless the game binds it.
     fn switches_fullscreen(&self, event: &WindowEvent) -> bool {
         let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return false };
-        let is_key = event.physical_key == KeyCode::Enter && self.is_alt_held
+        let is_key = event.physical_key == KeyCode::Enter && self.held.alt_key()
             || event.physical_key == KeyCode::F11 && !self.game.input().binds("f11");
         is_key && event.state.is_pressed() && !event.repeat
     }
@@ -138,7 +138,7 @@ impl ApplicationHandler for Player<'_> {
         }
         controls::pass_on(&event, self.game.input_mut());
         match event {
-            WindowEvent::ModifiersChanged(held) => self.is_alt_held = held.state().alt_key(),
+            WindowEvent::ModifiersChanged(held) => self.held = held.state(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(size) => {
                 self.screen.iter_mut().for_each(|screen| screen.window_size = size);
@@ -149,6 +149,9 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::MouseInput { .. } => self.may_capture = true,
             WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::Escape => {
                 self.may_capture &= self.game.input().binds("escape");
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                controls::type_or_paste(&event, self.held, self.game);
             }
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let outcome = self.draw();

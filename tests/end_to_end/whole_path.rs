@@ -128,3 +128,27 @@ fn the_game_opens_a_window_of_the_projects_size_and_says_what_to_do_without_a_di
     let shown = Run::of(project.command("xvfb-run").args(["-a", "sh", "-c", script, &game])).succeeds();
     assert_mentions(&shown.stdout, &["320x720"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn in_the_games_window_a_text_field_takes_a_paste_and_no_letter_of_a_shortcut() {
+    let project = Sandbox::empty();
+    project.write(
+        "name.luau",
+        "return { submitted = function(_, it) print(`[{it.TextField.text}]`) game.quit() end }",
+    );
+    project.run_lines(
+        "config set window.width 320
+        object create Name Widget.takes_focus=true TextField.text=old
+        script attach /Name name.luau",
+    );
+    let game = export(&project, "out");
+    // The time limits only turn a hang into a failure.
+    let script = r#"printf 'Zoë' | xclip -selection clipboard >/dev/null 2>&1
+        timeout 240 "$0" 2>&1 &
+        window=$(timeout 120 xdotool search --sync --onlyvisible --name '^game$')
+        xdotool windowfocus --sync "$window" key ctrl+a ctrl+c ctrl+v space v Return
+        wait $!"#;
+    let shown = Run::of(project.command("xvfb-run").args(["-a", "sh", "-c", script, &game])).succeeds();
+    assert_mentions(&shown.stdout, &["[Zoë v]"]);
+}
