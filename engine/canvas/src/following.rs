@@ -52,8 +52,9 @@ impl Item {
 
 impl Drift {
     fn of(scene: &Scene, object: Handle) -> Option<Drift> {
-        let lineage = std::iter::once(object).chain(scene.ancestors(object));
-        let mut all = lineage.filter_map(|owner| Some((scene.world(owner), scene.get::<Parallax>(owner)?)));
+        let mut all = scene
+            .lineage(object)
+            .filter_map(|owner| Some((scene.world(owner), scene.get::<Parallax>(owner)?)));
         let (world, nearest) = all.next()?;
         Some(Drift {
             factor: all.fold(nearest.factor, |factor, (_, outer)| factor * outer.factor),
@@ -181,10 +182,13 @@ impl Canvas {
             self.update_look(&mut item, scene, assets);
         }
         if how == Stale::Standing {
-            let lineage = || std::iter::once(object).chain(scene.ancestors(object));
-            item.order =
-                lineage().find_map(|owner| scene.get::<DrawOrder>(owner)).cloned().unwrap_or_default();
-            item.lineage = lineage().map(|owner| (scene.order(owner).clone(), scene.id(owner))).collect();
+            item.order = scene
+                .lineage(object)
+                .find_map(|owner| scene.get::<DrawOrder>(owner))
+                .cloned()
+                .unwrap_or_default();
+            item.lineage =
+                scene.lineage(object).map(|owner| (scene.order(owner).clone(), scene.id(owner))).collect();
             item.lineage.reverse();
             item.render_layer = scene.get::<RenderLayer>(object).map(|layer| layer.name.clone());
         }

@@ -163,8 +163,7 @@ impl Game {
             calls.extend(level.apply(happening));
             for (widget, method) in calls {
                 let scene = self.scene();
-                let lineage =
-                    scene.find(widget).into_iter().flat_map(|it| [it].into_iter().chain(scene.ancestors(it)));
+                let lineage = scene.find(widget).into_iter().flat_map(|it| scene.lineage(it));
                 let told: Vec<ObjectId> = lineage.map(|it| scene.id(it)).collect();
                 self.run_scripts(|runner| {
                     told.iter().for_each(|&id| runner.notify(id, method, &Data::Object(widget)))

@@ -112,9 +112,7 @@ impl Game {
                 _ => continue,
             };
             let is_tagged = |tag: &str| {
-                scene.find(other).is_some_and(|it| {
-                    [it].into_iter().chain(scene.ancestors(it)).any(|it| scene.tag(it) == tag)
-                })
+                scene.find(other).is_some_and(|it| scene.lineage(it).any(|it| scene.tag(it) == tag))
             };
             wiring
                 .set_off(scene, owner, |link| link.on == on && (link.tag.is_empty() || is_tagged(&link.tag)));

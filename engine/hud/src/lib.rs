@@ -13,7 +13,7 @@ mod pointer;
 
 use diorama_assets::{Assets, Notice};
 pub use diorama_canvas::Rect;
-use diorama_components::Widget;
+use diorama_components::{Layout, Widget};
 use diorama_draw::Patches;
 use diorama_scene::{Change, ChangeCursor, ChangeKind, Handle, ObjectId, Scene};
 pub use events::{Attention, Event, Happening, Key};
@@ -115,6 +115,11 @@ impl Widgets {
     /// `None` for one that does not show.
     pub fn placed(&self, object: Handle) -> Option<&Placed> {
         self.index_of.get(&object).map(|&index| &self.placed[index])
+    }
+
+    /// Whether its parent's `Layout` decides where it goes.
+    pub fn is_arranged(&self, scene: &Scene, it: &Placed) -> bool {
+        it.parent.is_some_and(|parent| scene.get::<Layout>(self.placed[parent].object).is_some())
     }
 
     fn find(&self, scene: &Scene, id: ObjectId) -> Option<&Placed> {

@@ -25,7 +25,7 @@ const STAGES: usize = 5;
 
 /// Whether an object's colliders move in play, and so are no part of the ground.
 fn moves(scene: &Scene, object: Handle) -> bool {
-    scene.ancestors(object).chain([object]).any(|it| {
+    scene.lineage(object).any(|it| {
         scene.get::<RigidBody>(it).is_some_and(|body| body.kind != diorama_components::BodyKind::Fixed)
             || scene.get::<CharacterController>(it).is_some()
             || scene.get::<NavAgent>(it).is_some()

@@ -22,8 +22,7 @@ impl Physics {
         let Some(settings) = scene.get::<Collider>(object).filter(|_| is_wanted()) else {
             return self.remove_solid(object);
         };
-        let mut lineage = std::iter::once(object).chain(scene.ancestors(object));
-        let owner = lineage.find_map(|owner| Some((owner, self.bodies.get(&owner)?)));
+        let owner = scene.lineage(object).find_map(|owner| Some((owner, self.bodies.get(&owner)?)));
         let parent = owner.map(|(_, body)| body.simulated);
         let is_dynamic = owner.is_some_and(|(_, body)| body.settings.kind == BodyKind::Dynamic);
         let is_carried = owner.is_some_and(|(_, body)| body.is_carried);

@@ -146,7 +146,7 @@ impl Physics {
 
     /// The object whose body a collider on `object` belongs to.
     pub fn body_of(&self, scene: &Scene, object: Handle) -> Option<Handle> {
-        std::iter::once(object).chain(scene.ancestors(object)).find(|owner| self.bodies.contains_key(owner))
+        scene.lineage(object).find(|owner| self.bodies.contains_key(owner))
     }
 
     /// How many distinct hulls and triangle meshes are in memory.

@@ -140,9 +140,7 @@ impl TimelinePanel {
     /// The selection's nearest Timeline. It stays while recording, and while one of its targets is selected.
     fn follow_selection(&mut self, cx: &Context<'_>) -> Option<Handle> {
         let (scene, active) = (cx.scene, cx.view.selection.active());
-        let nearest = active.and_then(|it| {
-            [it].into_iter().chain(scene.ancestors(it)).find(|&it| scene.get::<Timeline>(it).is_some())
-        });
+        let nearest = active.and_then(|it| scene.lineage(it).find(|&it| scene.get::<Timeline>(it).is_some()));
         let targets_it = |timeline: &Timeline| {
             timeline.targets.values().any(|it| Some(it.0) == active.map(|it| scene.id(it)))
         };

@@ -55,7 +55,7 @@ impl Sheet<'_> {
 
     /// The nine points of its parent, but for those that it covers.
     fn anchors(&self, cx: &Context<'_>, it: &Placed) -> Vec<(Anchor, Pos2)> {
-        let (around, is_free) = (self.around(cx, it), !is_arranged(cx, it));
+        let (around, is_free) = (self.around(cx, it), !cx.pictures.widgets.is_arranged(cx.scene, it));
         let places = Anchor::ALL.map(|anchor| (anchor, around.min + around.size() * anchor.point()));
         let clear = places.into_iter().filter(|(_, at)| is_free && !it.rect.contains(*at));
         clear.map(|(anchor, at)| (anchor, self.point(at))).collect()
@@ -73,10 +73,6 @@ struct Held {
 
 #[derive(Default)]
 pub struct Arranging(Option<Held>);
-
-fn is_arranged(cx: &Context<'_>, it: &Placed) -> bool {
-    it.parent.is_some_and(|parent| cx.scene.get::<Layout>(cx.pictures.widgets.all()[parent].object).is_some())
-}
 
 fn selected(cx: &Context<'_>) -> Option<Placed> {
     let object = cx.view.selection.active().filter(|&it| !cx.view.is_locked(cx.scene, it))?;
@@ -180,7 +176,7 @@ fn take_hold(cx: &mut Context<'_>, sheet: &Sheet<'_>, press: Pos2) -> Option<Hel
     let siblings = cx.pictures.widgets.all().iter().filter(|other| other.parent == it.parent);
     let own = |rect: Rect| Rect { min: rect.min / it.scale, max: rect.max / it.scale };
     let others = siblings.clone().filter(|other| other.id != it.id).map(|other| other.rect);
-    let is_arranged = is_arranged(cx, &it);
+    let is_arranged = cx.pictures.widgets.is_arranged(cx.scene, &it);
     let drag = WidgetDrag {
         widget: *cx.scene.get(it.object)?,
         rect: own(it.rect),

@@ -267,6 +267,11 @@ impl Scene {
         std::iter::successors(self.parent(handle), |&ancestor| self.parent(ancestor))
     }
 
+    /// The object, and then its ancestors.
+    pub fn lineage(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
+        std::iter::once(handle).chain(self.ancestors(handle))
+    }
+
     /// Those of `objects` that are not inside another of them, each once, in the order given.
     pub fn outermost(&self, objects: &[Handle]) -> Vec<Handle> {
         if objects.len() < 2 {
@@ -313,7 +318,7 @@ impl Scene {
         if self.parent(a) == self.parent(b) {
             return self.cmp_siblings(a, b);
         }
-        let lineage = |handle| std::iter::once(handle).chain(self.ancestors(handle)).collect::<Vec<_>>();
+        let lineage = |handle| self.lineage(handle).collect::<Vec<_>>();
         let (a, b) = (lineage(a), lineage(b));
         match a.iter().rev().zip(b.iter().rev()).find(|(a, b)| a != b) {
             Some((&a, &b)) => self.cmp_siblings(a, b),
@@ -323,7 +328,7 @@ impl Scene {
 
     /// The path of names that people know the object by: `/Level/Crate`.
     pub fn name_path(&self, handle: Handle) -> String {
-        let lineage: Vec<Handle> = std::iter::once(handle).chain(self.ancestors(handle)).collect();
+        let lineage: Vec<Handle> = self.lineage(handle).collect();
         lineage.iter().rev().flat_map(|&object| ["/", self.name(object)]).collect()
     }
 

@@ -123,7 +123,7 @@ impl Scene {
         // Only an object that came before its parent can close a cycle.
         let mut reached_from = FxHashMap::default();
         for (start, _) in orphans {
-            let met_again = std::iter::once(start).chain(self.ancestors(start)).find_map(|object| {
+            let met_again = self.lineage(start).find_map(|object| {
                 reached_from.insert(object, start).map(|earlier| (object, earlier == start))
             });
             if let Some((object, true)) = met_again {

@@ -2,7 +2,7 @@
 
 use diorama_assets::Assets;
 use diorama_commands::{Result, Transaction, refuse};
-use diorama_components::{Hud, Layout, Widget};
+use diorama_components::{Hud, Widget};
 use diorama_hud::Widgets;
 use diorama_scene::Handle;
 
@@ -19,22 +19,18 @@ pub(crate) fn slide_widgets(
 ) -> Result<()> {
     let scene = transaction.scene();
     let sign = *[1.0, -1.0].get(axis).ok_or_else(|| refuse("widgets move only along X and Y"))?;
-    let hud = (objects.iter().flat_map(|&it| std::iter::once(it).chain(scene.ancestors(it))))
-        .find_map(|it| scene.get::<Hud>(it).copied())
-        .unwrap_or_default();
+    let hud = objects.iter().flat_map(|&it| scene.lineage(it)).find_map(|it| scene.get::<Hud>(it).copied());
     let mut widgets = Widgets::default();
-    widgets.sync(scene, assets, hud.reference_size);
+    widgets.sync(scene, assets, hud.unwrap_or_default().reference_size);
 
     let (mut extents, mut moving) = (Vec::new(), Vec::new());
     for &object in objects {
-        let name = scene.name_path(object);
+        let refused = |cause| refuse(format!("{} {cause}", scene.name_path(object)));
         let (Some(widget), Some(placed)) = (scene.get::<Widget>(object), widgets.placed(object)) else {
-            return Err(refuse(format!(
-                "{name} is not a widget that shows, so it cannot line up with widgets"
-            )));
+            return Err(refused("is not a widget that shows, so it cannot line up with widgets"));
         };
-        if scene.parent(object).is_some_and(|parent| scene.get::<Layout>(parent).is_some()) {
-            return Err(refuse(format!("{name} is placed by its parent's Layout: change that instead")));
+        if widgets.is_arranged(scene, placed) {
+            return Err(refused("is placed by its parent's Layout: change that instead"));
         }
         let [a, b] = [placed.rect.min, placed.rect.max].map(|corner| f64::from(corner[axis] * sign));
         extents.push((a.min(b), a.max(b)));
