@@ -47,19 +47,19 @@ pub fn open(project: Option<PathBuf>, scene: Option<String>, is_trusted: bool) -
         if is_trusted {
             editor.trust_this_run();
         }
-        aftermath.set(editor.aftermath()).ok();
+        aftermath.get_or_init(|| editor.aftermath()).0.hush_panics();
         Ok(Box::new(editor))
     });
-    // Painting the interface panics on a lost device.
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let mut application = eframe::create_native("Diorama", options, create, &event_loop);
-        event_loop.run_app(&mut application)
-    }));
+    // On a lost device, painting panics and so does closing the window. The second during the first would abort.
+    let mut application = eframe::create_native("Diorama", options, create, &event_loop);
+    let outcome = catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut application)));
+    let closed = catch_unwind(AssertUnwindSafe(|| drop(application)));
     match aftermath.get() {
         Some((faults, project)) if faults.is_lost() => {
             start_again(project.lock().ok().and_then(|it| it.clone()), start)
         }
         started => {
+            let outcome = outcome.and_then(|outcome| closed.map(|()| outcome));
             outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(refuse)?;
             let failure =
                 || refuse(format!("cannot draw in a window. {}", diorama_render::NO_ADAPTER_ADVICE));

@@ -24,6 +24,8 @@ pub struct Screen {
     settings: WindowSettings,
     /// `None` until the surface is configured, and whenever it has to be again.
     output: Option<Output>,
+    /// The surface's texture, until it has been shown.
+    acquired: Option<wgpu::Texture>,
     faults: Faults,
     losses: u32,
 }
@@ -56,6 +58,7 @@ impl Screen {
             renderer,
             settings,
             output: None,
+            acquired: None,
             faults,
             losses: 0,
         })
@@ -85,12 +88,15 @@ impl Screen {
     /// Returns false if the frame could not be shown this time.
     pub fn draw(&mut self, game: &mut Game) -> Result<bool, Error> {
         if let Some(outcome) = self.faults.clone().unless_lost(|| self.draw_frame(game)) {
+            self.acquired = None;
             self.losses = if matches!(outcome, Ok(true)) { 0 } else { self.losses };
             return outcome;
         }
+        // A lost device neither shows nor discards it, and wgpu panics if the surface goes while it is out.
+        self.acquired.take().iter().for_each(wgpu::Texture::destroy);
         self.losses += 1;
         if self.losses > MOST_LOSSES {
-            return Err(Error::Drawing("the graphics device keeps being lost".into()));
+            return Err(keeps_being_lost());
         }
         self.output = None;
         self.renew_surface()?;
@@ -122,6 +128,7 @@ impl Screen {
         };
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
+            self.acquired = Some(frame.texture.clone());
             game.show_to(&mut self.renderer, size);
             self.renderer.render_game(&output.target);
             let surface = frame.texture.create_view(&Default::default());
@@ -146,14 +153,20 @@ impl Screen {
     }
 }
 
+fn keeps_being_lost() -> Error {
+    Error::Drawing("the graphics device keeps being lost".into())
+}
+
 fn open_device(
     instance: &wgpu::Instance,
     surface: &wgpu::Surface,
     settings: &WindowSettings,
-) -> Result<(Gpu, Renderer, Faults), GpuError> {
+) -> Result<(Gpu, Renderer, Faults), Error> {
     let (gpu, faults) = (Gpu::new(instance, Some(surface))?, Faults::default());
     faults.watch(&gpu.device);
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+    faults.hush_panics();
+    let renderer = faults.unless_lost(|| Renderer::new(&gpu.device, &gpu.queue));
+    let mut renderer = renderer.ok_or_else(keeps_being_lost)?;
     renderer.set_quality(settings.quality);
     Ok((gpu, renderer, faults))
 }

@@ -11,6 +11,7 @@ mod dependencies;
 mod editing_scripts;
 mod flat;
 mod git;
+mod graphics_faults;
 mod gui;
 mod history;
 mod layers;

@@ -1,7 +1,7 @@
 //! Hears of what goes wrong with a device, where wgpu would otherwise panic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 
 /// A handle: its clones hear the same.
 #[derive(Clone, Default)]
@@ -17,6 +17,22 @@ impl Faults {
         device.on_uncaptured_error(Arc::new(move |new: wgpu::Error| {
             error.lock().iter_mut().for_each(|first| _ = first.get_or_insert(new.to_string().trim().into()));
         }));
+    }
+
+    /// Keeps the process from printing or logging panics while this device is lost, since they only follow from that.
+    /// It takes the place of any device that was named before.
+    pub fn hush_panics(&self) {
+        static LATEST: Mutex<Option<Faults>> = Mutex::new(None);
+        static HOOK: Once = Once::new();
+        LATEST.lock().iter_mut().for_each(|latest| **latest = Some(self.clone()));
+        HOOK.call_once(|| {
+            let usual = std::panic::take_hook();
+            std::panic::set_hook(Box::new(move |panic| {
+                if !LATEST.lock().is_ok_and(|latest| latest.as_ref().is_some_and(Faults::is_lost)) {
+                    usual(panic);
+                }
+            }));
+        });
     }
 
     /// After a driver's reset or update, or with the card unplugged. Only a new device helps.
