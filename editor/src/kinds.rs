@@ -69,7 +69,9 @@ pub fn entry_icon(kind: Kind, path: &str) -> &'static str {
 pub fn is_a_script(path: &str) -> bool {
     let is_for_the_editor =
         path.ends_with(diorama_workspace::commands::edit_script::SUFFIX) || path.starts_with("mods/");
-    !is_for_the_editor && Kind::of(path) == Kind::Script
+    !is_for_the_editor
+        && !path.ends_with(diorama_project::EFFECT_SCRIPT_SUFFIX)
+        && Kind::of(path) == Kind::Script
 }
 
 /// Whether it can be put on an object.

@@ -1,6 +1,7 @@
 //! The benchmarks that `./dev bench [WORKLOAD...]` runs. `docs/performance.md` gives the method.
 
 mod assets;
+mod effects;
 mod export;
 mod figure;
 mod flat;
@@ -47,6 +48,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("playing", playing::measure),
     ("native", native::measure),
     ("flat", flat::measure),
+    ("effects", effects::measure),
     ("interface", interface::measure),
     ("pages", pages::measure),
     ("live", live::measure),

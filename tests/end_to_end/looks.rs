@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::support::{Client, Run, Sandbox, files_under};
+use crate::support::{Client, Run, Sandbox, assert_mentions, files_under};
 
 const FACES: [&str; 6] = ["Right", "Left", "Top", "Bottom", "Front", "Back"];
 
@@ -68,11 +68,14 @@ fn effects_keep_the_order_that_they_are_given_and_a_move_changes_one_of_them() {
 }
 
 #[test]
-fn shaders_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() {
+fn shaders_and_effects_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() {
     let project = Sandbox::starter();
     project.write_sky_faces();
     project.json("shader new assets/rim.wgsl");
     project.json("shader new assets/fringe.wgsl --kind effect");
+    project.json("effect new assets/grain.effect.luau");
+    project.write("assets/white.luau", "return 255");
+    project.replace_in("assets/grain.effect.luau", "= 255 /", "= require(\"./white\") /");
     project.write("assets/common.wgsl", "fn twice(value: f32) -> f32 { return value * 2.0; }");
     project.replace_in("assets/rim.wgsl", "\n#import", "\n#import \"assets/common.wgsl\"::twice\n#import");
     project.replace_in("assets/rim.wgsl", "* beat", "* twice(beat)");
@@ -83,6 +86,7 @@ fn shaders_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() 
         "asset set assets/glow.material.json shader=assets/rim.wgsl",
         "sky set assets/sky/BrightTop.png",
         "effect add assets/fringe.wgsl spread=20",
+        "effect add assets/grain.effect.luau shades=7",
         "effect add builtin:dither",
         "object create Map Camera.viewport=0.7,0,0.3,0.3 Camera.projection=orthographic Transform.position=0,1,9",
         "config set window.quality low",
@@ -91,7 +95,9 @@ fn shaders_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() 
         assert!(std::mem::replace(&mut last, project.rendered()) != last, "{step} changes nothing");
     }
     project.json("asset move assets/common.wgsl assets/shaders/common.wgsl");
+    project.json("asset move assets/grain.effect.luau effects/grain.luau");
     project.diorama("check").succeeds();
+    assert!(!project.json("asset unused").to_string().contains("luau"));
 
     let game = project.json("game export ../game")["executable"].as_str().unwrap().to_owned();
     assert!(files_under(&project.outside("game")).iter().any(|file| file.ends_with("shaders/common.wgsl")));
@@ -106,6 +112,9 @@ fn shaders_with_their_imports_a_sky_and_a_minimap_look_the_same_in_the_export() 
 
     project.replace_in("assets/shaders/common.wgsl", "value * 2.0", "valve");
     project.diorama("check").exits(1, &["assets/shaders/common.wgsl:1: ", "valve"]);
+    project.write("assets/white.luau", "return nil");
+    project.diorama("check").exits(1, &["effects/grain.luau:16: "]);
+    assert_mentions(&project.json("game export ../game")["warnings"].to_string(), &["grain.luau:16: "]);
 }
 
 #[test]

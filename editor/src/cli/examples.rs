@@ -39,6 +39,7 @@ const WRITTEN: &[(&str, &str)] = &[
     ("terrain.paint", "/Terrain --points 0,0,0 --layer earth"),
     ("terrain.import", "/Terrain island.png --range -10,120"),
     ("terrain.export", "/Terrain island.raw"),
+    ("asset.new_scene", "scenes/cellar.scene.json"),
     ("component.add", "/Level/Lamp Light kind=spot range=8"),
     ("component.set", "/Level/Crate Transform position=0,2,0"),
     ("config.get", "window.width"),
@@ -47,6 +48,7 @@ const WRITTEN: &[(&str, &str)] = &[
     ("editor.camera", "--eye 6,4,8 --target 0,1,0"),
     ("effect.add", "builtin:bloom strength=0.8"),
     ("effect.move", "/Environment vignette 0"),
+    ("effect.new", "assets/grain.effect.luau"),
     ("game.export", "../my-game"),
     (
         "history.transaction",

@@ -10,8 +10,11 @@ use std::{
 };
 
 use diorama_assets::{Assets, Progress};
-use diorama_workspace::Workspace;
+use diorama_commands::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::Value;
+
+use super::target::Target;
 
 const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(80);
@@ -20,29 +23,35 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("a built-in template").progress_chars("━╸ ")
 }
 
-/// What tells how far a workspace has got.
-pub struct Counters(Progress, Arc<Assets>);
+/// What tells how far a request has got.
+struct Counters(Progress, Option<Arc<Assets>>);
 
 impl Counters {
-    pub fn of(workspace: &Workspace) -> Counters {
-        Counters(workspace.progress.clone(), workspace.assets().clone())
+    fn of(target: &mut Target) -> Result<Counters> {
+        Ok(match target {
+            Target::Editor(client) => Counters(client.follow_progress()?, None),
+            Target::Files(workspace) => {
+                Counters(workspace.progress.clone(), Some(workspace.assets().clone()))
+            }
+        })
     }
 
     fn counts(&self) -> Option<(usize, usize)> {
-        Some(self.0.counts()).filter(|(_, all)| *all > 0).or_else(|| self.1.loading())
+        Some(self.0.counts()).filter(|(_, all)| *all > 0).or_else(|| self.1.as_ref()?.loading())
     }
 }
 
-/// A spinner, which becomes a bar while files are imported, exported or loaded.
-pub fn during<T>(method: &str, counters: Option<Counters>, work: impl FnOnce() -> T) -> T {
+/// Makes a request under a spinner, which becomes a bar when its work can be counted.
+pub fn request(target: &mut Target, method: &str, parameters: Value) -> Result<Value> {
     if !stderr().is_terminal() {
-        return work();
+        return target.request(method, parameters);
     }
+    let counters = Counters::of(target)?;
     let ((done, waiting), message) = (channel::<()>(), method.replace(['.', '_'], " "));
     let shown = std::thread::spawn(move || {
         let (bar, mut wait) = (ProgressBar::no_length().with_message(message), DELAY);
         while waiting.recv_timeout(std::mem::replace(&mut wait, TICK)) == Err(RecvTimeoutError::Timeout) {
-            let counts = counters.as_ref().and_then(Counters::counts);
+            let counts = counters.counts();
             bar.set_style(style(if counts.is_some() {
                 "{spinner} {msg} {bar:30} {pos}/{len}"
             } else {
@@ -56,7 +65,7 @@ pub fn during<T>(method: &str, counters: Option<Counters>, work: impl FnOnce() -
         }
         bar.finish_and_clear();
     });
-    let result = work();
+    let result = target.request(method, parameters);
     drop(done);
     shown.join().ok();
     result

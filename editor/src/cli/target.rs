@@ -69,17 +69,13 @@ impl Wanted {
     /// One request, saved if it went to the files.
     pub fn request(&self, method: &str, parameters: Value) -> Result<Value> {
         let mut target = self.open()?;
-        let result = progress::during(method, target.counters(), || target.request(method, parameters));
+        let result = progress::request(&mut target, method, parameters);
         let saved = target.finish();
         result.and_then(|result| saved.map(|()| result))
     }
 }
 
 impl Target {
-    fn counters(&self) -> Option<progress::Counters> {
-        if let Target::Files(workspace) = self { Some(progress::Counters::of(workspace)) } else { None }
-    }
-
     pub fn request(&mut self, method: &str, parameters: Value) -> Result<Value> {
         match self {
             Target::Editor(client) => client.request(method, parameters).inspect(print::warnings),

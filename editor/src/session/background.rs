@@ -106,13 +106,13 @@ impl Session {
     pub(super) fn import(&mut self, sources: Vec<PathBuf>) -> Result<()> {
         let (into, progress) =
             (Some(self.view.asset_folder.clone()).filter(|it| !it.is_empty()), Progress::default());
-        let work = asset::ImportAll { sources, into }.job(&self.workspace, progress.clone());
+        let work = asset::ImportAll { sources, into, undoable: true }.job(&self.workspace, progress.clone());
         self.start_job(Job { title: tr!("Importing"), progress: Some(progress) }, work, |session, all| {
             if let Some(first) = all.imported.first() {
                 session.view.errand = Some(Errand::ShowAsset(first.path.clone()));
                 session.dock.change(LayoutChange::Show("assets"));
             }
-            let updated = session.workspace.update_imported_maps(all.imported.iter().map(|it| &it.path));
+            let updated = session.workspace.take_in(&all);
             session.report(updated);
             let count: usize = all.imported.iter().map(|imported| imported.copied.len()).sum();
             session.status.last_action = tr!("Imported {count} files", count = count);

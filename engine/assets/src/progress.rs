@@ -18,6 +18,12 @@ impl Progress {
         (self.0.done.load(Relaxed), self.0.total.load(Relaxed))
     }
 
+    /// For following work that another process does.
+    pub fn set_counts(&self, (done, total): (usize, usize)) {
+        self.0.done.store(done, Relaxed);
+        self.0.total.store(total, Relaxed);
+    }
+
     pub fn expect(&self, more: usize) {
         self.0.total.fetch_add(more, Relaxed);
     }

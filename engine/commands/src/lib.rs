@@ -4,6 +4,7 @@ mod error;
 mod history;
 mod journal;
 mod moves;
+mod slow;
 mod table;
 mod transaction;
 
@@ -11,6 +12,7 @@ pub use error::{CommandError, ErrorKind, refuse};
 pub use history::{Direction, HISTORY_BYTES, History, Step};
 pub use journal::{Entry, Journal, Replay};
 pub use moves::StepPart;
+pub use slow::{Ending, Started, Work};
 pub use table::{Access, Call, Command, CommandSpec, CommandTable, Done};
 pub use transaction::{Changes, FileChange, Transaction};
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{CommandError, ErrorKind, Result};
+use crate::{CommandError, ErrorKind, Result, Started};
 
 /// What a command may change, which decides whether it needs the project's lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +26,14 @@ pub trait Command<Host>: DeserializeOwned + JsonSchema + 'static {
     /// `group.verb`
     const NAME: &'static str;
     const ACCESS: Access;
-    type Output: Serialize;
+    type Output: Serialize + 'static;
 
     fn run(self, host: &mut Host) -> Result<Self::Output>;
+
+    /// [`Command::run`], less any slow work that another thread can do.
+    fn start(self, host: &mut Host) -> Result<Started<Host, Self::Output>> {
+        self.run(host).map(Started::Done)
+    }
 
     /// Whether it only sets values that keyframes can hold, so that an editor may record it as keys.
     fn sets_values(&self) -> bool {
@@ -40,7 +45,7 @@ pub trait Command<Host>: DeserializeOwned + JsonSchema + 'static {
 #[derive(Serialize)]
 pub struct Done {}
 
-type Action<Host> = Box<dyn FnOnce(&mut Host) -> Result<Value>>;
+type Action<Host> = Box<dyn FnOnce(&mut Host) -> Result<Started<Host>>>;
 
 /// A command with its parameters, ready to run. Nothing but a [`Command`] can become one.
 pub struct Call<Host> {
@@ -50,15 +55,18 @@ pub struct Call<Host> {
     action: Action<Host>,
 }
 
-impl<Host> Call<Host> {
+impl<Host: 'static> Call<Host> {
     pub fn new<C: Command<Host>>(command: C) -> Self {
         let sets_values = command.sets_values();
-        let action =
-            Box::new(|host: &mut Host| serde_json::to_value(command.run(host)?).map_err(crate::refuse));
+        let action = Box::new(|host: &mut Host| command.start(host)?.into_json());
         Call { name: C::NAME, access: C::ACCESS, sets_values, action }
     }
 
     pub fn run(self, host: &mut Host) -> Result<Value> {
+        self.start(host)?.finish(host)
+    }
+
+    pub fn start(self, host: &mut Host) -> Result<Started<Host>> {
         (self.action)(host)
     }
 }
@@ -87,7 +95,7 @@ impl<Host> Default for CommandTable<Host> {
     }
 }
 
-impl<Host> CommandTable<Host> {
+impl<Host: 'static> CommandTable<Host> {
     pub fn add<C: Command<Host>>(&mut self) -> &mut Self {
         let spec = CommandSpec {
             name: C::NAME,

@@ -15,7 +15,7 @@ pub struct Effects {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Effect {
-    /// A `.wgsl` file, or `builtin:` and one of ambient-occlusion, bloom, color-grading, vignette, pixelation and dither.
+    /// A `.wgsl` or `.effect.luau` file, or `builtin:` and one of ambient-occlusion, bloom, color-grading, vignette, pixelation and dither.
     pub source: AssetRef,
     /// Whether it runs.
     pub enabled: bool,

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use diorama_assets::data::DataKind;
 use diorama_assets::shader::{SHADER_SUFFIX, ShaderFile};
-use diorama_assets::{Assets, MATERIAL_SUFFIX, formats, paths, settings};
-use diorama_components::{Animator, Material, Model};
+use diorama_assets::{Assets, Cached, MATERIAL_SUFFIX, formats, paths, settings};
+use diorama_components::{Animator, Effects, Material, Model};
+use diorama_project::{EFFECT_SCRIPT_SUFFIX, SCRIPT_SUFFIX};
 use diorama_scene::{Reference, Scene};
+use diorama_script::PixelEffect;
 
 use crate::Export;
 
@@ -30,6 +32,8 @@ pub(crate) fn files_in_use(export: &Export<'_>, warnings: &mut Vec<String>) -> B
         .flat_map(|(_, it)| &it.source)
         .map(|it| it.as_str())
         .collect();
+    let effects = scene.iter::<Effects>().flat_map(|(_, it)| it.list.values()).map(|it| it.source.as_str());
+    let effects: BTreeSet<&str> = effects.filter(|path| path.ends_with(SCRIPT_SUFFIX)).collect();
     let mut files = BTreeSet::new();
     let direct = references(scene);
     // A tile's properties may name files, for scripts.
@@ -69,6 +73,8 @@ pub(crate) fn files_in_use(export: &Export<'_>, warnings: &mut Vec<String>) -> B
         } else {
             if reference.ends_with(SHADER_SUFFIX) {
                 add_shader(&reference, assets, &mut files, warnings);
+            } else if effects.contains(&*reference) || reference.ends_with(EFFECT_SCRIPT_SUFFIX) {
+                add_look(&assets.get::<PixelEffect>(&reference), assets, &mut files, warnings);
             } else if !reference.starts_with("builtin:") {
                 let named = DataKind::of_path(&reference).zip(assets.source().read(&reference).ok());
                 for image in named.into_iter().flat_map(|(kind, bytes)| kind.references(&bytes)) {
@@ -99,10 +105,22 @@ pub(crate) fn files_in_use(export: &Export<'_>, warnings: &mut Vec<String>) -> B
 }
 
 fn add_shader(path: &str, assets: &Assets, files: &mut BTreeSet<(String, bool)>, warnings: &mut Vec<String>) {
-    let shader = assets.get::<ShaderFile>(path);
-    match &shader.value {
-        Ok(_) => files.extend(shader.files.iter().map(|file| (file.clone(), false))),
-        Err(problem) => warnings.push(format!("{problem} The game does without it.")),
+    add_look(&assets.get::<ShaderFile>(path), assets, files, warnings);
+}
+
+/// A shader or an effect, with all that it read.
+fn add_look<T>(
+    look: &Cached<T>,
+    assets: &Assets,
+    files: &mut BTreeSet<(String, bool)>,
+    warnings: &mut Vec<String>,
+) {
+    let found = look.files.iter().filter(|file| assets.source().exists(file));
+    match &look.value {
+        Ok(_) => files.extend(found.map(|file| (file.clone(), false))),
+        Err(problem) => {
+            warnings.push(format!("{}. The game does without it.", problem.trim_end_matches('.')))
+        }
     }
 }
 

@@ -12,6 +12,8 @@ pub const PREFAB_SUFFIX: &str = ".prefab.json";
 pub const SCRIPT_SUFFIX: &str = ".luau";
 /// Of a script that the editor runs over its commands, and no game does.
 pub const EDIT_SCRIPT_SUFFIX: &str = ".edit.luau";
+/// Of a post effect on the CPU.
+pub const EFFECT_SCRIPT_SUFFIX: &str = ".effect.luau";
 pub const REPLAY_SUFFIX: &str = ".replay.json";
 /// The file that marks an exported game's data folder, and the format that it names.
 pub const GAME_MANIFEST: &str = "game.json";

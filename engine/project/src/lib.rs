@@ -11,8 +11,8 @@ pub use files::{
     remove_abandoned_writes, write_atomically,
 };
 pub use folder::{
-    EDIT_SCRIPT_SUFFIX, GAME_FORMAT, GAME_MANIFEST, PREFAB_SUFFIX, Project, REPLAY_SUFFIX, SCENE_SUFFIX,
-    SCRIPT_SUFFIX, display_name, is_scene_or_prefab,
+    EDIT_SCRIPT_SUFFIX, EFFECT_SCRIPT_SUFFIX, GAME_FORMAT, GAME_MANIFEST, PREFAB_SUFFIX, Project,
+    REPLAY_SUFFIX, SCENE_SUFFIX, SCRIPT_SUFFIX, display_name, is_scene_or_prefab,
 };
 pub use input::{Bindings, Control, with_built_in_actions};
 pub use settings::{ExportSettings, Quality, SETTINGS_FILE, Settings, WindowSettings};

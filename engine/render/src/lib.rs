@@ -36,7 +36,7 @@ pub use capture::{Studio, encode_png, render_image, render_png};
 pub use diorama_camera::{LayerMask, PixelRect, Projection, Shot, View, active_camera};
 pub use diorama_draw as draw;
 pub use diorama_project::Quality;
-pub use effects::PixelFunction;
+pub use effects::{Declaration, PixelFunction};
 pub use error::RenderError;
 pub use faults::Faults;
 pub use gpu::{Gpu, GpuError, NO_ADAPTER_ADVICE, device_descriptor};

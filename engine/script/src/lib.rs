@@ -6,6 +6,7 @@
 mod compiled;
 mod components;
 mod data;
+mod effect;
 mod fields;
 mod host;
 mod instances;
@@ -19,6 +20,7 @@ mod shortcuts;
 
 pub use compiled::{compiled_fields, compiled_functions};
 pub use data::Data;
+pub use effect::{Frame, PixelEffect, RunningEffect};
 pub use fields::Declared;
 pub use host::{Arguments, Host};
 pub use machine::declared_fields;

@@ -12,7 +12,7 @@ use diorama_assets::{
 use diorama_components::{Effects, Emitter, Environment, LinkAction, Links, Material, Model};
 use diorama_diagnostics::Level;
 use diorama_project::Project;
-use diorama_render::{ShaderRole, sky_key};
+use diorama_render::{Declaration, ShaderRole, sky_key};
 use diorama_scene::{Handle, Reference, Scene};
 use serde::Serialize;
 
@@ -161,9 +161,8 @@ fn look_problems(scene: &Scene, object: Handle, assets: &Assets, problems: &mut 
             .extend(own.into_iter().chain(shared.map(|it| (ShaderRole::Surface, it.source, it.parameters))));
     }
     for (role, source, values) in shaders {
-        match role
-            .check(assets, source.as_str())
-            .map(|it| it.file.shape().check(source.as_str(), &values.into()))
+        match Declaration::of(assets, role, source.as_str())
+            .map(|it| it.shape().check(source.as_str(), &values.into()))
         {
             Err(message) => problems.push(error("check.broken_shader", message)),
             Ok(Err(message)) => problems.push(warning("check.shader_parameter", message)),

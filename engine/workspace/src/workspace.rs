@@ -6,7 +6,7 @@ use std::{
 };
 
 use diorama_assets::Assets;
-use diorama_commands::{Access, Changes, History, Result, refuse};
+use diorama_commands::{Access, Changes, Ending, History, Result, Started, refuse};
 use diorama_diagnostics::{Event, Level, Log};
 use diorama_game::Game;
 use diorama_project::{FileError, PREFAB_SUFFIX, Project, SCENE_SUFFIX, SETTINGS_FILE, is_scene_or_prefab};
@@ -42,7 +42,7 @@ pub struct Workspace {
     /// Of the scene that a command last looked for surfaces in.
     pub(crate) shapes: diorama_shapes::Shapes,
     pub(crate) log: Log,
-    /// Counts the files of the imports and exports that [`Workspace::run`] does.
+    /// Counts the work of the imports, exports and bakes that [`Workspace::run`] does.
     pub progress: diorama_assets::Progress,
     pub(crate) play: Option<Play>,
     pub(crate) last_run: Option<LastRun>,
@@ -112,26 +112,48 @@ impl Workspace {
 
     /// Runs one command. A refused one changes nothing.
     pub fn run(&mut self, call: Call) -> Result<Value> {
-        if call.access == Access::Write {
-            self.commit_step()?;
-            self.wait_for_save()?;
-        }
-        if call.access == Access::Write || call.access == Access::Edit && self.play.is_none() {
-            self.become_writer()?;
-        }
-        self.glance_at_disk();
-        let result = call.run(self);
-        self.catch_up();
-        result
+        self.with_access(call.access, |workspace| call.run(workspace))
     }
 
     /// Runs a command for a client whose current scene is `scene`, which it may change. The front scene stays.
     pub fn run_in(&mut self, scene: &mut String, call: Call) -> Result<Value> {
+        self.with_current(scene, |workspace| workspace.run(call))
+    }
+
+    /// [`Workspace::run_in`], which leaves slow work to the caller, and [`Workspace::end_in`] to follow it.
+    pub fn start_in(&mut self, scene: &mut String, call: Call) -> Result<Started<Workspace>> {
+        self.with_current(scene, |workspace| workspace.with_access(call.access, |it| call.start(it)))
+    }
+
+    /// `access` is that of the call that was started.
+    pub fn end_in(&mut self, scene: &mut String, access: Access, ending: Ending<Workspace>) -> Result<Value> {
+        // What has been written is still reported if another scene has begun to play meanwhile.
+        if access != Access::Edit && self.play.is_some() {
+            return self.with_access(access, ending);
+        }
+        self.with_current(scene, |workspace| workspace.with_access(access, ending))
+    }
+
+    fn with_access<T>(&mut self, access: Access, act: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if access == Access::Write {
+            self.commit_step()?;
+            self.wait_for_save()?;
+        }
+        if access == Access::Write || access == Access::Edit && self.play.is_none() {
+            self.become_writer()?;
+        }
+        self.glance_at_disk();
+        let result = act(self);
+        self.catch_up();
+        result
+    }
+
+    fn with_current<T>(&mut self, scene: &mut String, act: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.play.is_some() && *scene != self.current {
             return Err(refuse(format!("the editor is playing {}: stop that first", self.current)));
         }
         let front = std::mem::replace(&mut self.current, scene.clone());
-        let result = self.run(call);
+        let result = act(self);
         scene.clone_from(&self.current);
         // Unsaved edits always have a tab, so that nobody closes the project without being asked about them.
         if self.document().is_some_and(|open| !open.is_saved()) && !self.tabs.contains(scene) {

@@ -161,6 +161,39 @@ fn making_copying_and_trashing_are_undone_and_redone_and_leave_the_scene_saved()
 }
 
 #[test]
+fn undoing_a_new_scene_loses_nothing_that_was_built_in_it() {
+    let (project, cellar) = (crate::support::Sandbox::empty(), "scenes/cellar.scene.json");
+    let mut editor = project.editor();
+    editor.call("asset.new_scene", json!({"path": cellar}));
+    editor.refuses("asset.new_scene", json!({"path": cellar}), &["exists already"]);
+    editor.open_scene(cellar);
+    editor.create("/Barrel", json!({}));
+    editor.open_scene(MAIN);
+    editor.refuses("history.undo", json!({}), &[cellar, "unsaved edits"]);
+    editor.call("scene.save", json!({"all": true}));
+    editor.ask("history.undo");
+    assert!(!project.root.join(cellar).exists() && editor.tabs().count() == 1);
+    editor.ask("history.redo");
+    editor.open_scene(cellar);
+    assert_eq!(editor.names(), ["Barrel"]);
+}
+
+#[test]
+fn undoing_an_import_takes_away_only_what_it_brought() {
+    let project = crate::support::Sandbox::empty();
+    (0..2).for_each(|index| project.write(&format!("../kit/maps/{index}.png"), super::png(index)));
+    let files = || crate::support::files_under(&project.root.join("art"));
+    project.json("asset import ../kit/maps/0.png --into art/kit/maps");
+    project.diorama("history undo").exits(1, &["nothing to undo"]);
+    project.json("asset import ../kit --into art --undoable");
+    project.write("art/kit/maps/notes.txt", "");
+    assert_eq!(project.json("history undo")["label"], "Import kit");
+    assert_eq!(files(), ["kit/maps/0.png", "kit/maps/notes.txt"]);
+    project.json("history redo");
+    assert_eq!(files().len(), 3);
+}
+
+#[test]
 fn undo_takes_a_new_folder_away_only_while_it_is_empty() {
     let project = with_art();
     let mut editor = project.editor();

@@ -87,6 +87,26 @@ fn a_pasted_image_is_imported_and_dragged_onto_an_object() {
 }
 
 #[test]
+fn a_new_scene_and_a_dropped_folder_are_undone_and_redone() {
+    let project = Sandbox::empty();
+    project.write_triangle("../kit/boats/sail.gltf", [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    let mut gui = project.gui();
+    gui.click("New file or folder");
+    gui.click("New scene…");
+    gui.type_text("cellar");
+    gui.press("Enter");
+    gui.drop_files(&[&project.outside("kit")]);
+    gui.wait_for("Imported");
+    assert_eq!(gui.steps(), ["Create cellar.scene.json", "Import kit"]);
+    let exist = || ["assets/cellar.scene.json", "assets/kit"].map(|path| project.root.join(path).exists());
+    for (key, left) in [("Ctrl+Z", [true, false]), ("Ctrl+Z", [false; 2]), ("Ctrl+Y Ctrl+Y", [true; 2])] {
+        gui.press(key);
+        assert_eq!(exist(), left);
+    }
+    assert!(project.root.join("assets/kit/boats/sail.gltf").is_file());
+}
+
+#[test]
 fn import_settings_are_edited_beside_the_file() {
     let project = project_with_a_sail();
     let mut gui = project.gui();

@@ -88,6 +88,39 @@ fn each_connection_has_its_own_scene_and_its_own_working_directory() {
 }
 
 #[test]
+fn slow_requests_are_answered_once_and_in_order_alone_or_in_an_array() {
+    let project = Sandbox::starter();
+    project.write_triangle("../sail.gltf", [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    let mut gui = project.gui();
+    let request =
+        |id: u32, method: &str, params: Value| json!({"id": id, "method": method, "params": params});
+    let import = |id, name: &str| request(id, "asset.import", json!({"source": project.outside(name)}));
+    let lines = [
+        request(1, "scene.stats", json!({})),
+        import(2, "sail.gltf"),
+        request(3, "asset.place", json!({"path": "assets/sail.gltf"})),
+        import(4, "gone.gltf"),
+        json!([request(5, "navigation.bake", json!({})), import(6, "sail.gltf")]),
+        json!({"method": "asset.export", "params": {"out": project.outside("all.glb")}}),
+        request(7, "connection.status", json!({})),
+    ];
+    let replies: Vec<Value> = gui.meanwhile(|| {
+        let mut stream = connect(&project);
+        stream.write_all(lines.map(|line| format!("{line}\n")).concat().as_bytes()).unwrap();
+        BufReader::new(stream)
+            .lines()
+            .take(6)
+            .map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+            .collect()
+    });
+    assert_eq!(json!(replies.iter().map(|it| &it["id"]).collect::<Vec<_>>()), json!([1, 2, 3, 4, null, 7]));
+    assert_eq!([&replies[1]["result"]["path"], &replies[4][1]["result"]["path"]], ["assets/sail.gltf"; 2]);
+    assert_mentions(replies[3]["error"]["message"].as_str().unwrap(), &["gone.gltf"]);
+    assert_eq!(replies[5]["result"]["failures"], 1);
+    assert!(project.outside("all.glb").is_file() && gui.names().contains(&"sail") && !gui.shows("Exporting"));
+}
+
+#[test]
 fn a_source_in_the_project_is_not_taken_for_one_in_the_working_directory() {
     let project = Sandbox::starter();
     let mut gui = project.gui();

@@ -26,6 +26,29 @@ fn effects_are_added_tuned_reordered_and_undone_in_the_inspector() {
 }
 
 #[test]
+fn an_effect_on_the_cpu_is_made_and_tuned_in_the_inspector_and_reloads_when_it_is_saved() {
+    let project = Sandbox::starter();
+    let mut gui = project.gui();
+    gui.run("Add sky, fog and effects");
+    gui.click("Add an effect");
+    gui.click("New CPU effect…");
+    gui.type_text("grain");
+    gui.press("Enter");
+    gui.fill("Shades", "2");
+    let is_pure = |gui: &mut diorama_tests::Gui| {
+        let (corner, picture) = (gui.rect("Pane 1").center() + egui::vec2(-150.0, 60.0), gui.picture());
+        let row = (0..20).map(|x| picture[(corner.x as u32 + x, corner.y as u32)]);
+        row.filter(|pixel| pixel.0.iter().all(|channel| matches!(channel, 0 | 255))).count() > 15
+    };
+    assert!(is_pure(&mut gui));
+    project.replace_in("assets/grain.effect.luau", "self.shades", "self.shapes");
+    gui.wait_for("assets/grain.effect.luau:16: ");
+    assert!(is_pure(&mut gui));
+    gui.press("Ctrl+Z");
+    assert!(!is_pure(&mut gui));
+}
+
+#[test]
 fn choosing_one_face_of_a_sky_fills_in_the_rest() {
     let project = Sandbox::starter();
     project.write_sky_faces();

@@ -67,6 +67,25 @@ fn output_is_searched_copied_and_followed_to_its_file_and_stays_after_a_failure(
 }
 
 #[test]
+fn a_long_command_counts_its_work_while_the_editor_goes_on_and_ctrl_c_cancels_it() {
+    // Each takes a process to convert, so that the whole would last far longer than the test.
+    const MODELS: usize = 5000;
+    let project = Sandbox::starter();
+    for index in 0..MODELS {
+        project.write(&format!("../kit/{index}.obj"), format!("v 0 0 0\nv 1 0 0\nv 0 1 {index}\nf 1 2 3\n"));
+    }
+    let mut gui = project.gui();
+    gui.press("Ctrl+Backtick");
+    run(&mut gui, &format!("'{}' asset import ../kit", program("diorama").display()), "/5001");
+    assert!(gui.value(OUTPUT).contains("asset import") && gui.shows("Importing"));
+    gui.meanwhile(|| project.json("object create Meanwhile"));
+    gui.wait_until("a file is in", |_| project.root.join("assets/kit").exists());
+    gui.send([Event::Copy]);
+    gui.wait_until("the import ends", |gui| !gui.shows("Importing"));
+    assert!(project.root.join("assets/kit").read_dir().unwrap().count() < MODELS);
+}
+
+#[test]
 fn a_command_typed_into_the_real_windows_terminal_makes_an_object_that_the_editor_undoes() {
     let project = Sandbox::new("Új Mappa (6)", "empty");
     // The time limits only turn a hang into a failure.

@@ -10,7 +10,7 @@ use diorama_assets::{
 };
 use diorama_files::{Entry, Kind};
 use diorama_project::SCENE_SUFFIX;
-use diorama_workspace::commands::{files, looks, motion, placing, scene, script};
+use diorama_workspace::commands::{files, looks, motion, placing, script};
 use egui::{Event, Response, StrokeKind, Ui};
 
 use super::Explorer;
@@ -34,7 +34,7 @@ pub fn new_items(ui: &mut Ui, cx: &mut Context<'_>) {
             cx.run_then(files::NewFolder { path }, Then::ShowAsset)
         }),
         (icons::MAP_TRIFOLD, tr!("New scene…"), "level", SCENE_SUFFIX, |cx, path| {
-            cx.run(scene::New { path })
+            cx.run_then(files::NewScene { path }, Then::ShowAsset)
         }),
         (icons::PALETTE, tr!("New material…"), "material", MATERIAL_SUFFIX, |cx, path| {
             cx.run_then(files::NewMaterial { path, preset: None }, Then::ShowAsset);

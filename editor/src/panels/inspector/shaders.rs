@@ -3,8 +3,8 @@
 use diorama_assets::shader::SHADER_SUFFIX;
 use diorama_components::{Effect, Effects, Material};
 use diorama_diagnostics::Level;
-use diorama_project::display_name;
-use diorama_render::{BUILTIN_EFFECTS, ShaderRole};
+use diorama_project::{EFFECT_SCRIPT_SUFFIX, display_name};
+use diorama_render::{BUILTIN_EFFECTS, Declaration, ShaderRole};
 use diorama_scene::{Handle, json};
 use diorama_workspace::{
     Call,
@@ -29,12 +29,12 @@ pub fn parameters(
     inherited: &json::Object,
     own: &json::Object,
 ) -> Option<(FieldEdit, json::Object)> {
-    let checked = role.check(cx.workspace.assets(), path);
-    let shader = checked.inspect_err(|problem| padded(ui, |ui| message(ui, Level::Error, problem))).ok()?;
-    let values = shader.file.values(&inherited.clone().into_iter().chain(own.clone()).collect());
+    let checked = Declaration::of(cx.workspace.assets(), role, path);
+    let declared = checked.inspect_err(|problem| padded(ui, |ui| message(ui, Level::Error, problem))).ok()?;
+    let values = declared.values(&inherited.clone().into_iter().chain(own.clone()).collect());
     let mut form = Form::new(cx);
     form.indent = 1;
-    form.show(ui, shader.file.shape().fields(), &Shown::one(values.clone()), &shader.file.values(inherited));
+    form.show(ui, declared.shape().fields(), &Shown::one(values.clone()), &declared.values(inherited));
     form.edit.map(|edit| (edit.clone(), edit.patch(&values)))
 }
 
@@ -120,7 +120,7 @@ fn header(
                     cx.run(looks::MoveEffect { object: cx.name_of(object), name: name.into(), index });
                 }
             }
-            let is_file = path.ends_with(SHADER_SUFFIX);
+            let is_file = !path.starts_with("builtin:");
             if is_file
                 && icon_button(ui, icons::PENCIL_SIMPLE, &tr!("Edit {name}", name = &title), false).clicked()
             {
@@ -146,18 +146,24 @@ fn choices(ui: &mut Ui, cx: &mut Context<'_>, object: Handle) {
         }
     }
     menu_separator(ui);
-    for path in files.paths().filter(|path| path.ends_with(SHADER_SUFFIX)) {
+    for path in
+        files.paths().filter(|path| path.ends_with(SHADER_SUFFIX) || path.ends_with(EFFECT_SCRIPT_SUFFIX))
+    {
         if MenuItem::new(icons::CODE, path).show(ui) {
             add(cx, path);
         }
     }
-    let title = tr!("New effect…");
-    if MenuItem::new(icons::FILE_PLUS, &title).show(ui) {
-        let dialog =
-            NameFile::new(cx, title.replace('…', ""), "assets/effect", SHADER_SUFFIX, move |cx, path| {
-                cx.run(looks::NewShader { path: path.clone(), kind: Some(looks::ShaderKind::Effect) });
-                add(cx, &path);
-            });
-        cx.open(dialog);
+    for (title, suffix) in
+        [(tr!("New effect…"), SHADER_SUFFIX), (tr!("New CPU effect…"), EFFECT_SCRIPT_SUFFIX)]
+    {
+        if MenuItem::new(icons::FILE_PLUS, &title).show(ui) {
+            let add = add.clone();
+            let dialog =
+                NameFile::new(cx, title.replace('…', ""), "assets/effect", suffix, move |cx, path| {
+                    cx.run(looks::NewEffect { path: path.clone() });
+                    add(cx, &path);
+                });
+            cx.open(dialog);
+        }
     }
 }

@@ -5,12 +5,12 @@ mod subscriptions;
 
 use std::{
     path::PathBuf,
-    sync::Weak,
+    sync::{Arc, Weak},
     time::{Duration, Instant},
 };
 
 pub use commands::table;
-use diorama_commands::{CommandError, CommandSpec, ErrorKind, Result};
+use diorama_commands::{CommandError, CommandSpec, ErrorKind, Result, Started};
 use diorama_diagnostics::{Event, Level};
 use diorama_workspace::{
     Workspace, rpc,
@@ -21,6 +21,7 @@ use serde_json::{Value, json};
 
 use self::subscriptions::Subscriptions;
 use super::Session;
+use crate::{jobs::Job, language::tr};
 
 /// The least and the most time that requests get between two frames.
 const BUDGET: (Duration, Duration) = (Duration::from_millis(40), Duration::from_millis(320));
@@ -31,6 +32,8 @@ pub struct Live {
     budget: Duration,
     /// A game that a client started waits for its steps until that client leaves.
     stepper: Option<Weak<()>>,
+    /// What the status bar shows for each client that waits for slow work.
+    jobs: Vec<(Weak<()>, Arc<Job>)>,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +41,7 @@ pub struct Live {
 struct ConnectionSettings {
     scene: Option<String>,
     directory: Option<PathBuf>,
+    progress: Option<bool>,
 }
 
 impl Live {
@@ -48,7 +52,13 @@ impl Live {
                 let message = format!("Commands from a terminal cannot reach this editor: {error}");
                 workspace.log_mut().push(Event::new(Level::Warning, "editor.no_socket", message));
             });
-        Live { server: server.ok(), subscriptions: Subscriptions::default(), budget: BUDGET.0, stepper: None }
+        Live {
+            server: server.ok(),
+            subscriptions: Subscriptions::default(),
+            budget: BUDGET.0,
+            stepper: None,
+            jobs: Vec::new(),
+        }
     }
 }
 
@@ -110,18 +120,41 @@ impl Session {
             *scene = self.workspace.document_path(&path)?;
         }
         connection.directory = settings.directory.or(connection.directory.take());
+        connection.wants_progress = settings.progress.unwrap_or(connection.wants_progress);
         Ok(json!({}))
     }
 
     fn run_for(
         &mut self,
-        connection: &Connection,
+        connection: &mut Connection,
         scene: &mut String,
         method: &str,
         parameters: Value,
     ) -> Result<Value> {
         let call = diorama_workspace::commands::table().call(method, parameters)?;
-        let result = self.workspace.run_in(scene, call)?;
+        let result = if let Some(ending) = connection.take_ending() {
+            let is_its = |(client, _): &mut (Weak<()>, _)| client.ptr_eq(&connection.life());
+            for (_, job) in self.live.jobs.extract_if(.., is_its) {
+                self.status.jobs.retain(|other| !Arc::ptr_eq(other, &job));
+            }
+            self.workspace.end_in(scene, call.access, ending)?
+        } else if connection.can_wait() {
+            self.workspace.progress = Default::default();
+            let started = self.workspace.start_in(scene, call);
+            let progress = std::mem::take(&mut self.workspace.progress);
+            match started? {
+                Started::Done(result) => result,
+                Started::Slow(work) => {
+                    connection.wait_for(work, progress.clone());
+                    let job = Arc::new(Job { title: title_of(method), progress: Some(progress) });
+                    self.status.jobs.push(job.clone());
+                    self.live.jobs.push((connection.life(), job));
+                    return Ok(Value::Null);
+                }
+            }
+        } else {
+            self.workspace.run_in(scene, call)?
+        };
         match method {
             "play.start" => (self.view.is_paused, self.live.stepper) = (true, Some(connection.life())),
             "play.step" => (self.view.is_paused, self.live.stepper) = (true, None),
@@ -130,5 +163,13 @@ impl Session {
         }
         (self.status.is_last_action_stale, self.status.asset) = (true, None);
         Ok(result)
+    }
+}
+
+fn title_of(method: &str) -> String {
+    match method {
+        "navigation.bake" => tr!("Baking navigation"),
+        _ if method.contains("import") => tr!("Importing"),
+        _ => tr!("Exporting"),
     }
 }

@@ -8,7 +8,7 @@ use wgpu::{
     TextureFormat, TextureSampleType, TextureView, TextureViewDimension,
 };
 
-use super::{PixelFunction, Prelude, Step};
+use super::{Prelude, Step};
 use crate::Stats;
 use crate::blit::Blit;
 use crate::buffer::ListBuffer;
@@ -110,7 +110,11 @@ impl<'a> Run<'a> {
     fn step(&mut self, index: usize) {
         self.parameters = &self.chain.parameters[index].buffer;
         match &self.frame.effects[index] {
-            Step::Cpu { function, parameters } => self.on_cpu(function, parameters),
+            Step::Cpu { function, parameters } => self.on_cpu(|image| function(image, parameters)),
+            Step::Script { effect, values } => {
+                let seconds = self.frame.seconds;
+                self.on_cpu(|image| effect.apply(image, values, seconds));
+            }
             Step::Gpu { shader, prelude, .. } => {
                 let prepared = match prelude {
                     Some(Prelude::Bloom) => self.blur_highlights(),
@@ -161,7 +165,7 @@ impl<'a> Run<'a> {
     }
 
     /// Waits for the GPU to get this far.
-    fn on_cpu(&mut self, function: &PixelFunction, parameters: &diorama_scene::json::Object) {
+    fn on_cpu(&mut self, function: impl FnOnce(&mut image::RgbaImage)) {
         let (device, queue) = (&self.chain.shaders.device, &self.chain.queue);
         let bytes = self.scratch(&self.frame.target.scratch.bytes, SCENE_FORMAT);
         if self.picture != bytes {
@@ -173,7 +177,7 @@ impl<'a> Run<'a> {
         self.picture = bytes;
         // A device that fails here says so through its own callbacks.
         let Ok(mut image) = read_texture(device, queue, bytes.texture()) else { return };
-        function(&mut image, parameters);
+        function(&mut image);
         if UVec2::from(image.dimensions()) == self.frame.target.size {
             write_layer(queue, bytes.texture(), 0, &image);
             self.stats.frame_bytes_uploaded += image.len();

@@ -1,17 +1,21 @@
 //! Post effects: which a picture gets, and running them in order on the GPU and the CPU.
 
 mod chain;
+mod declaration;
 mod dither;
+mod scripted;
 
 use std::sync::Arc;
 
 pub(crate) use chain::{Chain, Scratch};
+pub use declaration::Declaration;
 use diorama_assets::Assets;
 use diorama_assets::shader::MAX_PARAMETERS;
 use diorama_components::{Camera, Effect, Effects};
 use diorama_scene::{Handle, Scene, json};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
+use scripted::ScriptedEffect;
 
 use crate::shader_manager::{CheckedShader, Shaders};
 use crate::{Quality, ShaderRole};
@@ -25,6 +29,7 @@ pub(crate) type Parameters = [[f32; 4]; MAX_PARAMETERS];
 pub(crate) enum Step {
     Gpu { shader: Arc<CheckedShader>, parameters: Box<Parameters>, prelude: Option<Prelude> },
     Cpu { function: PixelFunction, parameters: json::Object },
+    Script { effect: Arc<ScriptedEffect>, values: serde_json::Value },
 }
 
 /// The passes that a built-in effect needs before its last.
@@ -69,11 +74,28 @@ impl EffectLists {
     }
 
     pub fn reads_time(&self) -> bool {
-        self.by_camera.values().flat_map(|steps| steps.iter()).any(|step| step.mentions("time"))
+        self.by_camera.values().flat_map(|steps| steps.iter()).any(|step| match step {
+            Step::Script { effect, .. } => effect.reads_time,
+            step => step.mentions("time"),
+        })
+    }
+
+    fn running(&self, source: &str) -> Option<Arc<ScriptedEffect>> {
+        self.by_camera.values().flat_map(|steps| steps.iter()).find_map(|step| match step {
+            Step::Script { effect, .. } if effect.effect().path == source => Some(effect.clone()),
+            _ => None,
+        })
     }
 
     fn step(&self, effect: &Effect, assets: &Assets, shaders: &Shaders, quality: Quality) -> Option<Step> {
         let source = effect.source.as_str();
+        if declaration::is_script(source) {
+            let script = ScriptedEffect::latest(assets, source, self.running(source))?;
+            return Some(Step::Script {
+                values: script.effect().declared.values(&effect.parameters),
+                effect: script,
+            });
+        }
         let shader = || shaders.custom(assets, ShaderRole::Effect, source);
         if let Some(function) = self.functions.get(source).cloned() {
             let declared = crate::BUILTIN_EFFECTS.contains(&source).then(shader).flatten();

@@ -16,13 +16,13 @@ fn effects(list: &[(&str, Value)]) -> Value {
     json!({"Effects": {"list": list.iter().enumerate().map(entry).collect::<Value>()}})
 }
 
-fn with_effects(level: &mut Level, owner: Handle, list: &[(&str, Value)]) -> RgbaImage {
+pub fn with_effects(level: &mut Level, owner: Handle, list: &[(&str, Value)]) -> RgbaImage {
     level.set(owner, effects(list));
     level.picture()
 }
 
 /// All of one unlit colour.
-fn wall(color: [u8; 3]) -> (Level, Handle) {
+pub fn wall(color: [u8; 3]) -> (Level, Handle) {
     let mut level = Level::new();
     let wall = level.add_block(color, [0.0; 3], [9.0, 9.0, 1.0]);
     (level, wall)

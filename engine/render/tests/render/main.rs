@@ -19,6 +19,7 @@ mod posing;
 mod probes;
 mod reference;
 mod regions;
+mod scripted_effects;
 mod shading;
 mod shadows;
 mod skies;

@@ -1,4 +1,5 @@
 type Color = { number }
+type Frame = { width: number, height: number, pixels: buffer, time: number }
 type FieldOptions = { doc: string?, unit: string?, min: number?, max: number? }
 
 declare field: {

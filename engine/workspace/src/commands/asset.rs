@@ -1,16 +1,16 @@
-//! Bringing assets in, placing them, listing them, and sending objects out as GLB.
+//! Placing assets, listing them, and sending objects out as GLB.
 
 use std::{path::PathBuf, sync::Arc};
 
-use diorama_assets::{Assets, Progress, settings::GeneratedCollider};
+use diorama_assets::settings::GeneratedCollider;
 use diorama_components::{AudioSource, Collider, ColliderShape, Model};
 use diorama_diagnostics::{Event, Level};
 use diorama_files::Kind;
-use diorama_import::{Failure, Importer};
 use diorama_project::{FileError, PREFAB_SUFFIX, SETTINGS_FILE, display_name, write_atomically};
 use diorama_scene::{Body, Link, Transform};
 use glam::Vec3;
 
+pub use super::importing::{Import, ImportAll, Imported, ImportedAll};
 use super::{Made, component::asset_path, prelude::*};
 use crate::{
     Job,
@@ -20,109 +20,6 @@ use crate::{
 
 pub(super) fn register(table: &mut Table) {
     table.add::<Import>().add::<ImportAll>().add::<Place>().add::<List>().add::<Export>();
-}
-
-/// Copy a model, an image, a sound or a map with all that it refers to, or a folder, into the project. Nothing is overwritten,
-/// except that a Tiled map or an Aseprite sheet updates its own earlier copy.
-#[derive(Deserialize, JsonSchema)]
-pub struct Import {
-    /// The file or folder, relative to the working directory.
-    #[schemars(extend("outside" = true))]
-    pub source: PathBuf,
-    /// The project's folder to put it in; assets if left out.
-    pub into: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct Imported {
-    pub path: String,
-    pub copied: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-impl Import {
-    pub fn job(self, workspace: &Workspace) -> Job<Imported> {
-        let all = ImportAll { sources: vec![self.source], into: self.into }
-            .job(workspace, workspace.progress.clone());
-        Box::new(move || {
-            let (ImportedAll { mut imported, failures }, events) = all()?;
-            let mut only = imported.pop().ok_or_else(|| refuse(failures.join(" ")))?;
-            only.warnings.extend(failures);
-            Ok((only, events))
-        })
-    }
-}
-
-impl Command<Workspace> for Import {
-    const NAME: &'static str = "asset.import";
-    const ACCESS: Access = Access::Write;
-    type Output = Imported;
-
-    fn run(self, workspace: &mut Workspace) -> Result<Imported> {
-        let imported = workspace.finish_job(self.job(workspace)())?;
-        workspace.update_imported_maps([&imported.path].into_iter()).map(|()| imported)
-    }
-}
-
-/// Import several files and folders. One that fails does not stop the rest.
-#[derive(Deserialize, JsonSchema)]
-pub struct ImportAll {
-    /// The files and folders, relative to the working directory.
-    #[schemars(extend("outside" = true))]
-    pub sources: Vec<PathBuf>,
-    /// The project's folder to put them in; assets if left out.
-    pub into: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct ImportedAll {
-    pub imported: Vec<Imported>,
-    pub failures: Vec<String>,
-}
-
-impl ImportAll {
-    /// Cancelling `progress` keeps what is already in.
-    pub fn job(self, workspace: &Workspace, progress: Progress) -> Job<ImportedAll> {
-        let assets = workspace.assets.clone();
-        let (project_root, converter) = (workspace.project.root().to_owned(), assets.converter().cloned());
-        Box::new(move || {
-            let importer = Importer { project_root, converter, progress };
-            let (imported, failures) =
-                importer.all(&self.sources, self.into.as_deref().unwrap_or("assets")).map_err(refuse)?;
-            Ok(report(imported, failures, &assets))
-        })
-    }
-}
-
-fn report(
-    imported: Vec<diorama_import::Imported>,
-    failures: Vec<Failure>,
-    assets: &Assets,
-) -> (ImportedAll, Vec<Event>) {
-    let copied: rustc_hash::FxHashSet<&str> =
-        imported.iter().flat_map(|it| &it.copied).map(String::as_str).collect();
-    assets.forget_where(|file| copied.contains(file));
-    let failures: Vec<String> = failures.iter().map(|failure| failure.error.to_string()).collect();
-    let mut events: Vec<_> =
-        failures.iter().map(|it| Event::new(Level::Error, "assets.not_imported", it)).collect();
-    let imported = imported.into_iter().map(|diorama_import::Imported { path, copied, warnings }| {
-        events.extend(
-            warnings.iter().map(|it| Event::new(Level::Warning, "assets.incomplete", it).in_file(&path)),
-        );
-        Imported { path, copied, warnings }
-    });
-    (ImportedAll { imported: imported.collect(), failures }, events)
-}
-
-impl Command<Workspace> for ImportAll {
-    const NAME: &'static str = "asset.import_all";
-    const ACCESS: Access = Access::Write;
-    type Output = ImportedAll;
-
-    fn run(self, workspace: &mut Workspace) -> Result<ImportedAll> {
-        let all = workspace.finish_job(self.job(workspace, workspace.progress.clone())())?;
-        workspace.update_imported_maps(all.imported.iter().map(|it| &it.path)).map(|()| all)
-    }
 }
 
 /// Put a model, an instance of a prefab, or a Quake or Tiled map in the scene. An image or a sheet becomes a sprite,
@@ -286,7 +183,10 @@ impl Command<Workspace> for Export {
     type Output = Exported;
 
     fn run(self, workspace: &mut Workspace) -> Result<Exported> {
-        let outcome = self.job(workspace)?();
-        workspace.finish_job(outcome)
+        self.start(workspace)?.finish(workspace)
+    }
+
+    fn start(self, workspace: &mut Workspace) -> Result<Started<Workspace, Exported>> {
+        Ok(Started::slow(self.job(workspace)?, Workspace::finish_job))
     }
 }

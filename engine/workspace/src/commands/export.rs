@@ -245,7 +245,10 @@ impl Command<Workspace> for Export {
     type Output = Exported;
 
     fn run(self, workspace: &mut Workspace) -> Result<Exported> {
-        let outcome = self.job(workspace, workspace.progress.clone())?();
-        workspace.finish_job(outcome)
+        self.start(workspace)?.finish(workspace)
+    }
+
+    fn start(self, workspace: &mut Workspace) -> Result<Started<Workspace, Exported>> {
+        Ok(Started::slow(self.job(workspace, workspace.progress.clone())?, Workspace::finish_job))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use diorama_assets::{MATERIAL_SUFFIX, material_presets, paths};
 use diorama_files::{Listing, Moves};
 use diorama_project::{FileError, is_scene_or_prefab, write_atomically};
-use diorama_scene::suggest;
+use diorama_scene::{Scene, suggest, text::write_scene};
 
 use super::prelude::*;
 use crate::document::Occasion;
@@ -13,6 +13,7 @@ use crate::document::Occasion;
 pub(super) fn register(table: &mut Table) {
     table
         .add::<NewFolder>()
+        .add::<NewScene>()
         .add::<NewMaterial>()
         .add::<Move>()
         .add::<MoveInto>()
@@ -105,6 +106,26 @@ impl Command<Workspace> for NewFolder {
         created.map_err(|error| FileError::io(&path, "create it", &error))?;
         workspace.note_made_folder(&path);
         Ok(Created { path })
+    }
+}
+
+/// Create an empty scene or prefab, as an undo step of the current one. Unlike scene.new, it does not open it.
+#[derive(Deserialize, JsonSchema)]
+pub struct NewScene {
+    /// Where in the project, ending in .scene.json or .prefab.json. It must not exist.
+    pub path: String,
+}
+
+impl Command<Workspace> for NewScene {
+    const NAME: &'static str = "asset.new_scene";
+    const ACCESS: Access = Access::Write;
+    type Output = Created;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Created> {
+        workspace.refuse_during_play("create a scene")?;
+        let path = workspace.free_document_path(&self.path)?;
+        workspace.templates.clear();
+        workspace.create_file(&path, &write_scene(&Scene::new(diorama_components::registry())))
     }
 }
 

@@ -3,8 +3,8 @@
 use diorama_assets::shader::SHADER_SUFFIX;
 use diorama_assets::sky::{FACE_NAMES, Sky, faces_like};
 use diorama_components::{Effects, Environment};
-use diorama_project::{FileError, display_name};
-use diorama_render::ShaderRole;
+use diorama_project::{EFFECT_SCRIPT_SUFFIX, FileError, display_name};
+use diorama_render::{Declaration, ShaderRole};
 use diorama_scene::{Body, Component, Handle, Scene, json, suggest};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use super::{Made, component::asset_path, files::Created, prelude::*};
 use crate::tree_edits;
 
 pub(super) fn register(table: &mut Table) {
-    table.add::<SetSky>().add::<AddEffect>().add::<MoveEffect>().add::<NewShader>();
+    table.add::<SetSky>().add::<AddEffect>().add::<MoveEffect>().add::<NewEffect>().add::<NewShader>();
 }
 
 /// The object that is named, else the first that has a `T` and suits, else a new one called Environment.
@@ -88,7 +88,7 @@ impl Command<Workspace> for SetSky {
 /// Add a post effect. Ambient occlusion and bloom go first, where they work on light; the others go last.
 #[derive(Deserialize, JsonSchema)]
 pub struct AddEffect {
-    /// A .wgsl file, or builtin: and one of ambient-occlusion, bloom, color-grading, vignette, pixelation and dither.
+    /// A .wgsl or .effect.luau file, or builtin: and one of ambient-occlusion, bloom, color-grading, vignette, pixelation and dither.
     pub source: String,
     /// A camera, for that camera alone. If left out, the effect is for every view.
     pub object: Option<ObjectName>,
@@ -111,8 +111,8 @@ impl Command<Workspace> for AddEffect {
 
     fn run(self, workspace: &mut Workspace) -> Result<AddedEffect> {
         let source = asset_path(workspace, &self.source)?;
-        let shader = ShaderRole::Effect.check(&workspace.assets, &source).map_err(refuse)?;
-        shader.file.shape().check("parameters", &self.parameters.clone().into())?;
+        let declared = Declaration::of(&workspace.assets, ShaderRole::Effect, &source).map_err(refuse)?;
+        declared.shape().check("parameters", &self.parameters.clone().into())?;
         workspace.edit(|transaction| {
             let is_for_all = |scene: &Scene, it| scene.get::<diorama_components::Camera>(it).is_none();
             let object = owner::<Effects>(transaction, self.object.as_ref(), is_for_all)?;
@@ -184,6 +184,32 @@ impl Command<Workspace> for MoveEffect {
             tree_edits::patch(transaction, object, &patch_of("Effects", json!({ "list": list })))
                 .map(|()| Done {})
         })
+    }
+}
+
+/// Write a post effect to start from, for effect.add.
+#[derive(Deserialize, JsonSchema)]
+pub struct NewEffect {
+    /// Where in the project, ending in .wgsl for the GPU or .effect.luau for the CPU. It must not exist.
+    pub path: String,
+}
+
+impl Command<Workspace> for NewEffect {
+    const NAME: &'static str = "effect.new";
+    const ACCESS: Access = Access::Write;
+    type Output = Created;
+
+    fn run(self, workspace: &mut Workspace) -> Result<Created> {
+        if self.path.ends_with(SHADER_SUFFIX) {
+            return NewShader { path: self.path, kind: Some(ShaderKind::Effect) }.run(workspace);
+        }
+        if !self.path.ends_with(EFFECT_SCRIPT_SUFFIX) {
+            return Err(refuse(format!(
+                "an effect's path ends in {SHADER_SUFFIX} for the GPU, or {EFFECT_SCRIPT_SUFFIX} for the CPU"
+            )));
+        }
+        super::script::write_types(workspace, None)?;
+        workspace.create_file(&self.path, include_str!("../../../../assets/templates/pixels.effect.luau"))
     }
 }
 

@@ -18,6 +18,7 @@ pub mod files;
 pub mod git;
 pub mod ground;
 pub mod history;
+mod importing;
 mod keyed_objects;
 pub mod looks;
 pub mod map;
@@ -130,7 +131,7 @@ pub struct MadeMany {
 
 /// The imports that every file of commands needs.
 mod prelude {
-    pub(super) use diorama_commands::{Access, Command, Done, Result, refuse};
+    pub(super) use diorama_commands::{Access, Command, Done, Result, Started, refuse};
     pub(super) use schemars::JsonSchema;
     pub(super) use serde::{Deserialize, Serialize};
 

@@ -72,10 +72,22 @@ impl Command<Workspace> for Bake {
     type Output = Report;
 
     fn run(self, workspace: &mut Workspace) -> Result<Report> {
-        let baked =
-            self.done.map_or_else(|| Ok(Bake::job(workspace, Progress::default())?()?.0), Result::Ok)?;
-        if baked.scene != workspace.current {
-            return Err(refuse(format!("{} was left while it was being baked: bake it again", baked.scene)));
+        self.start(workspace)?.finish(workspace)
+    }
+
+    fn start(self, workspace: &mut Workspace) -> Result<Started<Workspace, Report>> {
+        if let Some(baked) = self.done {
+            return baked.keep(workspace).map(Started::Done);
+        }
+        let job = Bake::job(workspace, workspace.progress.clone())?;
+        Ok(Started::slow(job, |workspace, baked| baked?.0.keep(workspace)))
+    }
+}
+
+impl Baked {
+    fn keep(self, workspace: &mut Workspace) -> Result<Report> {
+        if self.scene != workspace.current {
+            return Err(refuse(format!("{} was left while it was being baked: bake it again", self.scene)));
         }
         workspace.edit(|transaction| {
             transaction.label("Bake navigation");
@@ -99,7 +111,7 @@ impl Command<Workspace> for Bake {
             let mut new = old.clone();
             stored::LAYERS
                 .into_iter()
-                .for_each(|name| new.change(name, |layer| layer.clone_from(baked.data.layer(name))));
+                .for_each(|name| new.change(name, |layer| layer.clone_from(self.data.layer(name))));
             transaction.apply_all(old.edits_to(id, &new))
         })?;
         Status {}.run(workspace)

@@ -1,5 +1,7 @@
 //! Making and deleting files as undo steps. Such a step moves them to the shelf and back, and rewrites nothing.
 
+use std::collections::BTreeSet;
+
 use diorama_assets::paths;
 use diorama_commands::{Direction, Entry, Result, Step, refuse};
 use diorama_files::{Batch, shelf};
@@ -8,7 +10,7 @@ use diorama_project::is_scene_or_prefab;
 use super::{LocalFiles, unsaved_documents};
 use crate::Workspace;
 
-/// In place of a place on the shelf, for a folder that was made empty. Undo leaves it if it has been filled.
+/// In place of a place on the shelf, for a folder. Undo leaves it if something else has been put in it.
 const NOWHERE: &str = "";
 
 /// Whether a step with these moves is one of this kind.
@@ -22,10 +24,20 @@ impl Workspace {
     }
 
     pub(crate) fn note_made_files(&mut self, verb: &str, paths: &[String]) {
-        let all = self.with_companions(paths);
+        self.note_made(&describe(verb, paths), &BTreeSet::new(), paths);
+    }
+
+    /// `named` is what the user chose, and `folders` were made for the `files`.
+    pub(crate) fn note_imported(&mut self, named: &[String], folders: &BTreeSet<String>, files: &[String]) {
+        self.note_made(&describe("Import", named), folders, files);
+    }
+
+    fn note_made(&mut self, label: &str, folders: &BTreeSet<String>, files: &[String]) {
+        let all = self.with_companions(files);
         let places = shelf::places(self.project.root(), all.len());
-        let moves: Vec<_> = places.iter().zip(&all).map(|(place, path)| (&**place, &**path)).collect();
-        self.add_file_step(&describe(verb, paths), &moves);
+        let files = places.iter().zip(&all).map(|(place, path)| (&**place, &**path));
+        let moves: Vec<_> = folders.iter().map(|folder| (NOWHERE, &**folder)).chain(files).collect();
+        self.add_file_step(label, &moves);
     }
 
     /// Moves files and folders to the system's trash, and keeps them on the shelf too.
@@ -56,13 +68,14 @@ impl Workspace {
         let (root, mut paths) = (self.project.root().to_owned(), Vec::new());
         let (mut batch, is_there) =
             (Batch::new(&root), |path: &str| root.join(path).symlink_metadata().is_ok());
+        let mut emptied = Vec::new();
         for (from, to) in moves {
             let is_leaving = to == NOWHERE || shelf::holds(to);
             let (path, place) = if is_leaving { (from, to) } else { (to, from) };
             // A journal may have come with a project from anyone.
             let file = self.project.absolute(path)?;
             match place.as_str() {
-                NOWHERE if is_leaving => _ = std::fs::remove_dir(file),
+                NOWHERE if is_leaving => emptied.push(file),
                 NOWHERE => batch.create_folder(path),
                 _ if !shelf::holds(place) || place.contains("..") => {
                     return Err(refuse("the step is damaged"));
@@ -79,13 +92,14 @@ impl Workspace {
         }
         let scenes = self.scenes_within(&paths);
         batch.commit()?;
+        emptied.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));
         self.forget_files(&paths, &scenes);
         self.journal_file_step(&Entry::Cross(direction))
     }
 
     fn with_companions(&self, paths: &[String]) -> Vec<String> {
         let own = diorama_files::companions(&self.project, paths);
-        let all: std::collections::BTreeSet<String> = paths.iter().cloned().chain(own).collect();
+        let all: BTreeSet<String> = paths.iter().cloned().chain(own).collect();
         let is_outermost =
             |path: &&String| !path.match_indices('/').any(|(end, _)| all.contains(&path[..end]));
         all.iter().filter(is_outermost).cloned().collect()

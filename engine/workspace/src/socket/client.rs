@@ -5,11 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use diorama_assets::Progress;
 use diorama_commands::{CommandError, ErrorKind, Result, refuse};
 use diorama_project::Project;
 use serde_json::{Value, json};
 
-use super::{UnixStream, address_file};
+use super::{UnixStream, address_file, errand::PROGRESS};
 use crate::{lock, rpc};
 
 /// An editor takes the lock a moment before it listens.
@@ -20,6 +21,7 @@ const LAST: &str = "\0last";
 pub struct Client {
     replies: BufReader<UnixStream>,
     requests: UnixStream,
+    progress: Progress,
 }
 
 fn cut_off(error: impl ToString) -> CommandError {
@@ -37,8 +39,8 @@ impl Client {
         while lock::is_held_by_editor(project) {
             match std::fs::read_to_string(address_file(project)).and_then(UnixStream::connect) {
                 Ok(requests) => {
-                    let mut client =
-                        Client { replies: BufReader::new(requests.try_clone().map_err(cut_off)?), requests };
+                    let replies = BufReader::new(requests.try_clone().map_err(cut_off)?);
+                    let mut client = Client { replies, requests, progress: Progress::default() };
                     let directory =
                         std::env::current_dir().ok().and_then(|it| it.to_str().map(str::to_owned));
                     client.request("connection.set", json!({ "scene": scene, "directory": directory }))?;
@@ -59,12 +61,24 @@ impl Client {
         }
     }
 
+    /// What follows its slow requests from now on. The end of this process then cancels them.
+    pub fn follow_progress(&mut self) -> Result<Progress> {
+        self.request("connection.set", json!({ "progress": true })).map(|_| self.progress.clone())
+    }
+
     pub fn request(&mut self, method: &str, parameters: Value) -> Result<Value> {
         // If it has hung up, what it said first explains more than the failed write.
         self.requests.write_all(request_line(0.into(), method, parameters).as_bytes()).ok();
         let mut line = String::new();
-        self.read_line(&mut line)?;
-        let mut reply: Value = serde_json::from_str(&line).map_err(cut_off)?;
+        let mut reply = loop {
+            self.read_line(&mut line)?;
+            let message: Value = serde_json::from_str(&line).map_err(cut_off)?;
+            if message["method"] != PROGRESS {
+                break message;
+            }
+            let count = |name: &str| message["params"][name].as_u64().unwrap_or_default() as usize;
+            self.progress.set_counts((count("done"), count("total")));
+        };
         let Some(error) = reply.get("error") else { return Ok(reply["result"].take()) };
         let kind = if error["code"] == rpc::REFUSED { ErrorKind::Refused } else { ErrorKind::BadParameters };
         Err(CommandError { kind, message: error["message"].as_str().unwrap_or_default().to_owned() })

@@ -4,6 +4,7 @@
 //! `.diorama/socket` in the project says where.
 
 mod client;
+mod errand;
 mod server;
 
 #[cfg(unix)]

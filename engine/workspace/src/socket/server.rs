@@ -6,19 +6,20 @@ use std::{
     io::{self, BufReader, Write},
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, Weak,
+        Arc, Mutex, PoisonError, Weak,
         atomic::{AtomicBool, Ordering},
         mpsc::{Receiver, Sender, SyncSender, channel, sync_channel},
     },
     time::{Duration, Instant},
 };
 
-use diorama_commands::Result;
+use diorama_assets::Progress;
+use diorama_commands::{Ending, Result, Work};
 use diorama_project::{Project, write_atomically};
 use serde_json::{Value, json};
 
-use super::{UnixListener, UnixStream, address_file};
-use crate::rpc;
+use super::{UnixListener, UnixStream, address_file, errand::Errand};
+use crate::{Workspace, rpc};
 
 const MOST_CLIENTS: usize = 64;
 const WAITING_NOTIFICATIONS: usize = 256;
@@ -46,6 +47,12 @@ pub struct Connection {
     /// What its relative paths outside the project start from.
     pub directory: Option<PathBuf>,
     pub failures: usize,
+    /// Whether it is told how far its slow requests are. Its hanging up then cancels them.
+    pub wants_progress: bool,
+    /// Whether the line in hand is one request, which can be answered later, and not an array of them.
+    is_single: bool,
+    errand: Option<Errand>,
+    ending: Option<Ending<Workspace>>,
     output: Arc<Mutex<UnixStream>>,
     life: Arc<()>,
 }
@@ -94,13 +101,19 @@ impl Server {
         while let Some(mut turn) = next {
             let linger = if turn.lines.len() > 16 { LINGER_FOR_A_BATCH } else { LINGER };
             while let Some(line) = turn.lines.pop_front() {
-                let (connection, mut failures) = (&mut turn.connection, 0);
+                let (connection, mut failures, replied) = (&mut turn.connection, 0, turn.replies.len());
+                connection.is_single = line.trim_ascii_end().ends_with(b"}");
                 rpc::answer_line(
                     &mut |method, parameters| run(connection, method, parameters),
                     &line,
                     &mut turn.replies,
                     &mut failures,
                 );
+                if connection.errand.is_some() {
+                    turn.replies.truncate(replied);
+                    turn.lines.push_front(line);
+                    break;
+                }
                 connection.failures += failures;
                 if start.elapsed() > budget {
                     break;
@@ -175,6 +188,10 @@ fn converse(stream: UnixStream, turns: &Sender<Turn>, wake: &Wake) -> Option<()>
         scene: None,
         directory: None,
         failures: 0,
+        wants_progress: false,
+        is_single: false,
+        errand: None,
+        ending: None,
         output: output.clone(),
         life: Arc::default(),
     };
@@ -187,8 +204,17 @@ fn converse(stream: UnixStream, turns: &Sender<Turn>, wake: &Wake) -> Option<()>
         turns.send(Turn { connection, lines, replies: Vec::new(), back }).ok()?;
         wake();
         let turn = returned.recv().ok()?;
-        output.lock().ok()?.write_all(&turn.replies).ok()?;
+        let send = |bytes: &[u8]| output.lock().unwrap_or_else(PoisonError::into_inner).write_all(bytes);
+        let sent = send(&turn.replies);
         (connection, lines) = (turn.connection, turn.lines);
+        // What has begun is brought to its end, even for a client that has gone.
+        let Some(errand) = connection.errand.take() else {
+            sent.ok()?;
+            continue;
+        };
+        let wants_progress = connection.wants_progress;
+        let report = |note| if wants_progress { send(format!("{note}\n").as_bytes()) } else { Ok(()) };
+        connection.ending = Some(errand.wait(report));
     }
 }
 
@@ -196,6 +222,21 @@ impl Connection {
     /// Alive for as long as the client is connected.
     pub fn life(&self) -> Weak<()> {
         Arc::downgrade(&self.life)
+    }
+
+    /// Whether the request in hand can be put off.
+    pub fn can_wait(&self) -> bool {
+        self.is_single
+    }
+
+    /// Drops the answer to the request in hand. It is asked again after `work`, when [`Connection::take_ending`]
+    /// has what is left to do.
+    pub fn wait_for(&mut self, work: Work<Workspace>, progress: Progress) {
+        self.errand = Some(Errand::start(work, progress));
+    }
+
+    pub fn take_ending(&mut self) -> Option<Ending<Workspace>> {
+        self.ending.take()
     }
 
     pub fn subscribe(&self) -> Subscriber {
