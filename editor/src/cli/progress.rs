@@ -20,7 +20,7 @@ const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(80);
 
 fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("a built-in template").progress_chars("━╸ ")
+    ProgressStyle::with_template(template).expect("a built-in template").progress_chars("━╸─")
 }
 
 /// What tells how far a request has got.

@@ -7,6 +7,7 @@ mod listing;
 mod moves;
 pub mod references;
 mod relink;
+mod rust_modules;
 pub mod shelf;
 mod strings;
 mod usage;

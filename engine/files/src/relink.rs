@@ -141,7 +141,14 @@ impl Moves {
         }
         if has_strings(file) {
             let text = decode_text(assets.source().read(file).map_err(failed)?).ok();
-            let text = text.and_then(|text| self.relink_strings(&text, file, before));
+            let text = text.and_then(|old| {
+                let new = self.relink_strings(&old, file, before);
+                if !file.ends_with(".rs") {
+                    return new;
+                }
+                Some(self.relink_modules(&old, new.as_ref().unwrap_or(&old), file, before))
+                    .filter(|new| *new != old)
+            });
             return Ok(Relinked { bytes: text.map(String::into_bytes), settings: None });
         }
         if diorama_pages::has_addresses(file) {

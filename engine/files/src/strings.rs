@@ -63,7 +63,7 @@ fn escape(path: &str, quote: char) -> String {
     if quote == '`' { path.replace('{', "\\{") } else { path }
 }
 
-fn has(files: &[String], path: &str) -> bool {
+pub(crate) fn has(files: &[String], path: &str) -> bool {
     files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
 }
 

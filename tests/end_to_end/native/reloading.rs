@@ -95,3 +95,28 @@ fn includes_follow_a_moved_script_and_a_moved_header() {
     batch.ask("play.start");
     assert_eq!(turn(&mut batch), 30.0);
 }
+
+#[test]
+fn rust_modules_follow_a_moved_script_and_a_moved_part_and_undo_restores_the_script() {
+    let project = with_template("spin.rs");
+    project.write("factor.rs", "pub(crate) mod one;\r\npub const TWO: f32 = 2.0 * one::ONE;");
+    project.write("factor/one.rs", "pub const ONE: f32 = 1.0;");
+    project.write("unit.rs", "pub const UNIT: f32 = 1.0;");
+    project.replace_in(
+        "spin.rs",
+        "use diorama",
+        "mod factor;\n#[path = \"unit.rs\"]\nmod unit;\nuse diorama",
+    );
+    project.replace_in("spin.rs", "* seconds", "* factor::TWO * unit::UNIT * seconds");
+
+    let (before, mut batch) = (project.read("spin.rs"), project.trusted_batch());
+    let moves = [("spin.rs", "code/spin.rs"), ("factor/one.rs", "1.rs"), ("factor.rs", "code/parts/two.rs")];
+    for (from, to) in moves {
+        batch.call("asset.move", json!({"from": from, "to": to}));
+        batch.ask("play.start");
+        assert_eq!(turn(&mut batch), 30.0, "after moving {from}");
+        batch.ask("play.stop");
+    }
+    moves.iter().for_each(|_| drop(batch.ask("history.undo")));
+    assert_eq!(project.read("spin.rs"), before);
+}

@@ -93,7 +93,9 @@ pub fn paint(
             if look.is_underlined {
                 painter.hline(rect.x_range(), rect.bottom() - 1.5, (1.0, look.text));
             }
-            if !cell.contents().trim().is_empty() {
+            if let Some(pattern @ '\u{2800}'..='\u{28ff}') = cell.contents().chars().next() {
+                paint_dots(painter, rect, pattern as u8, look.text);
+            } else if !cell.contents().trim().is_empty() {
                 paint_glyph(painter, rect.min, cell.contents(), look);
             }
         }
@@ -118,6 +120,16 @@ pub fn paint(
         }
         _ => painter.rect_filled(rect, 0.0, tokens.accent.gamma_multiply(0.6)),
     };
+}
+
+/// Braille, which spinners and graphs are made of, and which the typeface lacks.
+fn paint_dots(painter: &Painter, cell: egui::Rect, bits: u8, color: Color32) {
+    const COLUMN_AND_ROW: [(u8, u8); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+    let step = cell.size() / vec2(2.0, 4.0);
+    for (_, (column, row)) in COLUMN_AND_ROW.into_iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1) {
+        let middle = cell.min + vec2(f32::from(column) + 0.5, f32::from(row) + 0.5) * step;
+        painter.circle_filled(middle, step.min_elem() * 0.33, color);
+    }
 }
 
 /// A cell at a time, so that no glyph can push the next off the grid. egui caches each one's layout.
