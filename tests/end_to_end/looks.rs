@@ -75,7 +75,12 @@ fn shaders_and_effects_with_their_imports_a_sky_and_a_minimap_look_the_same_in_t
     project.json("shader new assets/fringe.wgsl --kind effect");
     project.json("effect new assets/grain.effect.luau");
     project.write("assets/white.luau", "return 255");
-    project.replace_in("assets/grain.effect.luau", "= 255 /", "= require(\"./white\") /");
+    project.replace_in("assets/grain.effect.luau", "= 255 /", "= white /");
+    project.replace_in(
+        "assets/grain.effect.luau",
+        "local Effect",
+        "local white = require('./white')\nlocal Effect",
+    );
     project.write("assets/common.wgsl", "fn twice(value: f32) -> f32 { return value * 2.0; }");
     project.replace_in("assets/rim.wgsl", "\n#import", "\n#import \"assets/common.wgsl\"::twice\n#import");
     project.replace_in("assets/rim.wgsl", "* beat", "* twice(beat)");
@@ -113,8 +118,13 @@ fn shaders_and_effects_with_their_imports_a_sky_and_a_minimap_look_the_same_in_t
     project.replace_in("assets/shaders/common.wgsl", "value * 2.0", "valve");
     project.diorama("check").exits(1, &["assets/shaders/common.wgsl:1: ", "valve"]);
     project.write("assets/white.luau", "return nil");
-    project.diorama("check").exits(1, &["effects/grain.luau:16: "]);
-    assert_mentions(&project.json("game export ../game")["warnings"].to_string(), &["grain.luau:16: "]);
+    assert_mentions(
+        &project.diorama("view render ../view.png").succeeds().stderr,
+        &["effects/grain.luau:17: "],
+    );
+    project.write("assets/white.luau", "return return");
+    project.diorama("check").exits(1, &["assets/white.luau:1: "]);
+    assert_mentions(&project.json("game export ../game")["warnings"].to_string(), &["white.luau:1: "]);
 }
 
 #[test]

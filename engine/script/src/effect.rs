@@ -3,23 +3,25 @@
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
 };
 
 use diorama_assets::{Asset, AssetError, Assets, Reader, Source};
-use diorama_scene::{Field, FieldKind};
+use diorama_scene::{Field, FieldKind, json};
 use mlua::{Function, Table};
-use serde_json::Value;
 
 use crate::{
     Data, Declared, explain,
     machine::{Machine, WORK_PER_CALL},
+    sandbox::{OUT_OF_MEMORY, RAN_TOO_LONG},
 };
 
 const MOST_FILES: usize = 64;
 /// The calls and turns of loops that a frame may take for each pixel, beyond those of any callback.
 const WORK_PER_PIXEL: u64 = 300;
-/// An effect is tried on a frame of this size as it loads, so that most errors show before it is used.
-const TRIAL_SIZE: [u32; 2] = [32, 18];
+/// The time that it may take, and the more for each pixel.
+const TIME_PER_CALL: Duration = Duration::from_secs(2);
+const TIME_PER_PIXEL: Duration = Duration::from_micros(1);
 
 /// Rows from the top, of red, green, blue and alpha in a byte each.
 pub struct Frame {
@@ -28,20 +30,29 @@ pub struct Frame {
     pub seconds: f32,
 }
 
-/// An effect that is known to run, with the files that it read.
+/// An effect whose top level runs, with the files that it read.
 pub struct PixelEffect {
     pub path: String,
     pub declared: Declared,
     /// A picture with more rows is to be shrunk for it.
     pub max_height: Option<u32>,
     files: Files,
+    failure: Mutex<Option<String>>,
+}
+
+pub struct EffectFailure {
+    /// With the file and the line.
+    pub message: String,
+    /// Whether it was stopped at a limit, which takes long to reach.
+    pub ran_away: bool,
 }
 
 /// An effect's own Luau state, which stays on the thread that made it.
 pub struct RunningEffect {
     path: String,
     declared: Declared,
-    class: Table,
+    files: Files,
+    this: Table,
     apply: Function,
     machine: Machine,
 }
@@ -51,6 +62,12 @@ pub struct RunningEffect {
 struct Files {
     known: Arc<BTreeMap<String, Result<Vec<u8>, AssetError>>>,
     wanted: Arc<Mutex<Option<String>>>,
+}
+
+impl Files {
+    fn take_wanted(&self) -> Option<String> {
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
 }
 
 impl Source for Files {
@@ -67,7 +84,7 @@ impl Asset for PixelEffect {
         let mut files = Files::default();
         while files.known.len() <= MOST_FILES {
             let outcome = PixelEffect::try_out(path, &files);
-            let Some(wanted) = files.wanted.lock().unwrap_or_else(PoisonError::into_inner).take() else {
+            let Some(wanted) = files.take_wanted() else {
                 return outcome;
             };
             drop(outcome);
@@ -84,8 +101,13 @@ impl PixelEffect {
         RunningEffect::new(&self.path, &self.files)
     }
 
-    pub fn is_same_as(&self, other: &PixelEffect) -> bool {
-        self.files.known == other.files.known
+    /// Why it failed on the latest picture, as whoever ran it has noted.
+    pub fn failure(&self) -> Option<String> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn note_failure(&self, failure: Option<String>) {
+        *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = failure;
     }
 
     /// Whether any of its files holds the word.
@@ -95,7 +117,7 @@ impl PixelEffect {
 
     fn try_out(path: &str, files: &Files) -> Result<PixelEffect, String> {
         let running = RunningEffect::new(path, files)?;
-        let max_height = match running.class.get("max_height").map_err(|error| explain(&error, path))? {
+        let max_height = match running.this.get("max_height").map_err(|error| explain(&error, path))? {
             Data::Nil => None,
             Data::Number(rows) if rows >= 1.0 => Some(rows as u32),
             _ => return Err(format!("{path}: max_height must be a number of pixels, 1 or more")),
@@ -106,10 +128,8 @@ impl PixelEffect {
                 field.name
             ));
         }
-        let pixels = (0..TRIAL_SIZE[0] * TRIAL_SIZE[1]).flat_map(|index| [index, index / 2, index / 3, 255]);
-        let mut frame = Frame { size: TRIAL_SIZE, pixels: pixels.map(|it| it as u8).collect(), seconds: 0.0 };
-        running.apply(&mut frame, &running.declared.defaults)?;
-        Ok(PixelEffect { path: path.into(), declared: running.declared, max_height, files: files.clone() })
+        let (declared, failure) = (running.declared, Mutex::default());
+        Ok(PixelEffect { path: path.into(), declared, max_height, files: files.clone(), failure })
     }
 }
 
@@ -123,33 +143,48 @@ fn holds_reference(field: &Field) -> bool {
 
 impl RunningEffect {
     fn new(path: &str, files: &Files) -> Result<RunningEffect, String> {
-        let assets = Arc::new(Assets::with_source(files.clone()));
-        let machine = Machine::new(assets, &[], 0).map_err(|error| explain(&error, path))?;
+        let (assets, failed) = (Arc::new(Assets::with_source(files.clone())), |error| explain(&error, path));
+        let machine = Machine::new(assets, &[], 0).map_err(failed)?;
+        machine.sandbox.stop_at(Instant::now() + TIME_PER_CALL);
         let (class, declared) = machine.script(path)?;
         let apply =
             class.get("apply").map_err(|_| format!("{path}: it needs `function Effect:apply(frame)`"))?;
-        Ok(RunningEffect { path: path.into(), declared, class, apply, machine })
+        let lua = &machine.sandbox.lua;
+        let this = lua.create_table().map_err(failed)?;
+        lua.create_table_from([("__index", class)])
+            .and_then(|it| this.set_metatable(Some(it)))
+            .map_err(failed)?;
+        Ok(RunningEffect { path: path.into(), declared, files: files.clone(), this, apply, machine })
     }
 
-    /// `values` are its fields', as [`Declared::values`] gives them. An error leaves the frame as it was.
-    pub fn apply(&self, frame: &mut Frame, values: &Value) -> Result<(), String> {
-        let (lua, [width, height]) = (&self.machine.sandbox.lua, frame.size);
+    /// `parameters` are as a scene stores them. An error leaves the frame as it was.
+    pub fn apply(&self, frame: &mut Frame, parameters: &json::Object) -> Result<(), EffectFailure> {
+        let (sandbox, [width, height]) = (&self.machine.sandbox, frame.size);
+        let values = self.declared.nearest_values(parameters);
         let run = || {
-            let this = lua.create_table()?;
             for field in self.declared.shape.fields() {
-                this.raw_set(field.name.as_str(), Data::of_field(field, &values[&field.name]))?;
+                self.this.raw_set(field.name.as_str(), Data::of_field(field, &values[&field.name]))?;
             }
-            this.set_metatable(Some(lua.create_table_from([("__index", &self.class)])?))?;
-            let (given, pixels) = (lua.create_table()?, lua.create_buffer(&frame.pixels)?);
+            let (given, pixels) = (sandbox.lua.create_table()?, sandbox.lua.create_buffer(&frame.pixels)?);
             given.raw_set("width", width)?;
             given.raw_set("height", height)?;
             given.raw_set("time", frame.seconds)?;
             given.raw_set("pixels", &pixels)?;
             given.set_readonly(true);
-            self.machine.sandbox.allow(WORK_PER_CALL + WORK_PER_PIXEL * u64::from(width) * u64::from(height));
-            self.apply.call::<()>((this, given)).map(|()| pixels.to_vec())
+            sandbox.allow(WORK_PER_CALL + WORK_PER_PIXEL * u64::from(width) * u64::from(height));
+            sandbox.stop_at(Instant::now() + TIME_PER_CALL + TIME_PER_PIXEL * width * height);
+            self.apply.call::<()>((&self.this, given)).map(|()| pixels.to_vec())
         };
-        frame.pixels = run().map_err(|error| explain(&error, &self.path))?;
+        frame.pixels = run().map_err(|error| {
+            let mut message = explain(&error, &self.path);
+            if self.files.take_wanted().is_some() {
+                message.push_str("; an effect can read files only at its top level");
+            }
+            EffectFailure {
+                ran_away: message.contains(RAN_TOO_LONG) || message.contains(OUT_OF_MEMORY),
+                message,
+            }
+        })?;
         Ok(())
     }
 

@@ -81,6 +81,13 @@ impl Declared {
         resolve(&self.shape, &self.defaults, &values)
     }
 
+    /// [`Declared::values`], with each number first rounded and brought into its range, as between two keyframes.
+    pub fn nearest_values(&self, stored: &json::Object) -> Value {
+        let mut values = Value::Object(stored.clone());
+        bring_near(&self.shape, &mut values);
+        self.values(values.as_object().unwrap_or(stored))
+    }
+
     /// Some or all of [`Declared::values`] as a scene stores them.
     pub fn to_stored(&self, mut values: Value) -> Value {
         tag(&self.shape, &mut values);
@@ -100,6 +107,27 @@ fn resolve(field: &Field, default: &Value, value: &Value) -> Value {
             value.as_array().into_iter().flatten().map(|value| resolve(item, &default, value)).collect()
         }
         _ => value.clone(),
+    }
+}
+
+fn bring_near(field: &Field, value: &mut Value) {
+    match (&field.kind, value) {
+        (FieldKind::List(item), Value::Array(items)) => items.iter_mut().for_each(|it| bring_near(item, it)),
+        (_, Value::Array(items)) => items.iter_mut().for_each(|it| bring_near(field, it)),
+        (_, Value::Object(members)) => {
+            for (key, value) in members {
+                field.member(key).into_iter().for_each(|member| bring_near(member, value));
+            }
+        }
+        (kind, value) => {
+            let Some(number) = value.as_f64() else { return };
+            let near = number.clamp(field.min.unwrap_or(f64::MIN), field.max.unwrap_or(f64::MAX));
+            if matches!(kind, FieldKind::Integer) {
+                *value = json!(near.round() as i64);
+            } else if near != number {
+                *value = json!(near);
+            }
+        }
     }
 }
 

@@ -20,7 +20,7 @@ mod shortcuts;
 
 pub use compiled::{compiled_fields, compiled_functions};
 pub use data::Data;
-pub use effect::{Frame, PixelEffect, RunningEffect};
+pub use effect::{EffectFailure, Frame, PixelEffect, RunningEffect};
 pub use fields::Declared;
 pub use host::{Arguments, Host};
 pub use machine::declared_fields;

@@ -1,6 +1,6 @@
 //! A Luau state that reaches no files, processes, network or clock, and that stops what runs away.
 
-use std::{cell::Cell, rc::Rc};
+use std::{cell::Cell, rc::Rc, time::Instant};
 
 use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, VmState, chunk::ChunkMode};
 
@@ -8,6 +8,9 @@ use crate::shortcuts;
 
 /// Limits are checked once in this many calls and turns of loops.
 const WORK_PER_CHECK: u64 = 16;
+/// The clock is read once in this many, since that costs more.
+const WORK_PER_CLOCK: u64 = 16 * WORK_PER_CHECK;
+pub(crate) const RAN_TOO_LONG: &str = "it ran for too long: is there an endless loop?";
 /// Past this, the script that is running is stopped at its next line.
 const MEMORY_BYTES: usize = 256 << 20;
 pub(crate) const OUT_OF_MEMORY: &str = "scripts used more than 256 MiB of memory";
@@ -15,6 +18,7 @@ pub(crate) const OUT_OF_MEMORY: &str = "scripts used more than 256 MiB of memory
 pub struct Sandbox {
     pub lua: Lua,
     work_left: Rc<Cell<u64>>,
+    deadline: Rc<Cell<Option<Instant>>>,
 }
 
 impl Sandbox {
@@ -31,13 +35,16 @@ impl Sandbox {
         // One allocation can be of any size, and no interrupt comes between.
         lua.set_memory_limit(2 * MEMORY_BYTES)?;
         let work_left = Rc::new(Cell::new(u64::MAX));
-        let left = work_left.clone();
+        let deadline = Rc::new(Cell::new(None));
+        let (left, end) = (work_left.clone(), deadline.clone());
         lua.set_interrupt(move |lua| {
             // It stays used up, so a `pcall` that catches this is stopped too.
             let Some(work) = left.get().checked_sub(WORK_PER_CHECK) else {
-                return Err(stopped(lua, "it ran for too long: is there an endless loop?"));
+                return Err(stopped(lua, RAN_TOO_LONG));
             };
-            left.set(work);
+            let is_late =
+                work % WORK_PER_CLOCK < WORK_PER_CHECK && end.get().is_some_and(|end| Instant::now() > end);
+            left.set(if is_late { 0 } else { work });
             if lua.used_memory() > MEMORY_BYTES {
                 lua.gc_collect()?;
                 if lua.used_memory() > MEMORY_BYTES / 4 * 3 {
@@ -48,7 +55,7 @@ impl Sandbox {
             Ok(VmState::Continue)
         });
         shortcuts::filter_interrupts(&lua)?;
-        Ok(Sandbox { lua, work_left })
+        Ok(Sandbox { lua, work_left, deadline })
     }
 
     /// Makes the globals and libraries read-only.
@@ -60,6 +67,11 @@ impl Sandbox {
     pub fn allow(&self, work: u64) {
         self.work_left.set(work);
         shortcuts::skip_interrupts(WORK_PER_CHECK - 1);
+    }
+
+    /// Also stops what is still running then, such as a loop of few but costly calls. Runs are no longer repeatable.
+    pub(crate) fn stop_at(&self, deadline: Instant) {
+        self.deadline.set(Some(deadline));
     }
 
     pub(crate) fn work_left(&self) -> Rc<Cell<u64>> {
@@ -146,6 +158,14 @@ mod tests {
         assert_eq!(caught, "a.luau:2: it ran for too long: is there an endless loop?");
         let hoard = failure("local all = {}\nwhile true do table.insert(all, buffer.create(2^20)) end");
         assert_eq!(hoard, "a.luau:2: scripts used more than 256 MiB of memory");
+    }
+
+    #[test]
+    fn a_deadline_stops_what_has_work_left() {
+        let sandbox = Sandbox::new().unwrap();
+        sandbox.stop_at(Instant::now());
+        let outcome = sandbox.load("a.luau", b"while true do end").unwrap().call::<()>(());
+        assert_eq!(explain(&outcome.unwrap_err(), "a.luau"), format!("a.luau:1: {RAN_TOO_LONG}"));
     }
 
     #[test]

@@ -31,6 +31,9 @@ pub fn parameters(
 ) -> Option<(FieldEdit, json::Object)> {
     let checked = Declaration::of(cx.workspace.assets(), role, path);
     let declared = checked.inspect_err(|problem| padded(ui, |ui| message(ui, Level::Error, problem))).ok()?;
+    if let Some(failure) = declared.failure() {
+        padded(ui, |ui| message(ui, Level::Error, failure));
+    }
     let values = declared.values(&inherited.clone().into_iter().chain(own.clone()).collect());
     let mut form = Form::new(cx);
     form.indent = 1;
@@ -159,7 +162,7 @@ fn choices(ui: &mut Ui, cx: &mut Context<'_>, object: Handle) {
         if MenuItem::new(icons::FILE_PLUS, &title).show(ui) {
             let add = add.clone();
             let dialog =
-                NameFile::new(cx, title.replace('…', ""), "assets/effect", suffix, move |cx, path| {
+                NameFile::new(cx, title.replace('…', ""), "assets/filter", suffix, move |cx, path| {
                     cx.run(looks::NewEffect { path: path.clone() });
                     add(cx, &path);
                 });

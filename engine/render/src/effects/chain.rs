@@ -111,9 +111,9 @@ impl<'a> Run<'a> {
         self.parameters = &self.chain.parameters[index].buffer;
         match &self.frame.effects[index] {
             Step::Cpu { function, parameters } => self.on_cpu(|image| function(image, parameters)),
-            Step::Script { effect, values } => {
+            Step::Script { effect, parameters } => {
                 let seconds = self.frame.seconds;
-                self.on_cpu(|image| effect.apply(image, values, seconds));
+                self.on_cpu(|image| effect.apply(image, parameters, seconds));
             }
             Step::Gpu { shader, prelude, .. } => {
                 let prepared = match prelude {

@@ -11,7 +11,11 @@ use crate::{CheckedShader, ShaderRole};
 
 pub enum Declaration {
     Shader(Arc<CheckedShader>),
-    Script(Box<Declared>),
+    Script {
+        declared: Box<Declared>,
+        /// Why it failed on the latest picture.
+        failure: Option<String>,
+    },
 }
 
 pub(super) fn is_script(source: &str) -> bool {
@@ -26,17 +30,22 @@ impl Declaration {
             return effect
                 .value
                 .as_ref()
-                .map(|it| Self::Script(it.declared.clone().into()))
+                .map(|it| Self::Script { declared: it.declared.clone().into(), failure: it.failure() })
                 .map_err(String::clone);
         }
         role.check(assets, source).map(Self::Shader)
+    }
+
+    /// What went wrong when it last ran, with the file and the line.
+    pub fn failure(&self) -> Option<&str> {
+        if let Self::Script { failure, .. } = self { failure.as_deref() } else { None }
     }
 
     /// The parameters as the fields of a struct.
     pub fn shape(&self) -> Field {
         match self {
             Self::Shader(shader) => shader.file.shape(),
-            Self::Script(declared) => declared.shape.clone(),
+            Self::Script { declared, .. } => declared.shape.clone(),
         }
     }
 
@@ -44,7 +53,7 @@ impl Declaration {
     pub fn values(&self, given: &json::Object) -> Value {
         match self {
             Self::Shader(shader) => shader.file.values(given),
-            Self::Script(declared) => declared.values(given),
+            Self::Script { declared, .. } => declared.nearest_values(given),
         }
     }
 }

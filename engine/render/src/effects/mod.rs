@@ -5,6 +5,7 @@ mod declaration;
 mod dither;
 mod scripted;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use chain::{Chain, Scratch};
@@ -29,7 +30,7 @@ pub(crate) type Parameters = [[f32; 4]; MAX_PARAMETERS];
 pub(crate) enum Step {
     Gpu { shader: Arc<CheckedShader>, parameters: Box<Parameters>, prelude: Option<Prelude> },
     Cpu { function: PixelFunction, parameters: json::Object },
-    Script { effect: Arc<ScriptedEffect>, values: serde_json::Value },
+    Script { effect: Arc<ScriptedEffect>, parameters: json::Object },
 }
 
 /// The passes that a built-in effect needs before its last.
@@ -44,6 +45,8 @@ pub(crate) enum Prelude {
 pub(crate) struct EffectLists {
     /// Under `None`, those of every view that has none of its own.
     by_camera: FxHashMap<Option<Handle>, Arc<[Step]>>,
+    /// Those that are turned off too, which keeps their last good versions.
+    scripts: FxHashMap<String, Arc<ScriptedEffect>>,
     pub functions: FxHashMap<String, PixelFunction>,
 }
 
@@ -52,11 +55,13 @@ impl EffectLists {
         let dither: PixelFunction = Arc::new(dither::dither);
         Self {
             by_camera: FxHashMap::default(),
+            scripts: FxHashMap::default(),
             functions: FxHashMap::from_iter([("builtin:dither".into(), dither)]),
         }
     }
 
     pub fn sync(&mut self, scene: &Scene, assets: &Assets, shaders: &Shaders, quality: Quality) {
+        self.sync_scripts(scene, assets);
         let mut owners: Vec<_> =
             scene.iter::<Effects>().filter(|&(handle, _)| scene.is_enabled(handle)).collect();
         // The first in the tree comes last, and so counts.
@@ -80,21 +85,21 @@ impl EffectLists {
         })
     }
 
-    fn running(&self, source: &str) -> Option<Arc<ScriptedEffect>> {
-        self.by_camera.values().flat_map(|steps| steps.iter()).find_map(|step| match step {
-            Step::Script { effect, .. } if effect.effect().path == source => Some(effect.clone()),
-            _ => None,
-        })
+    fn sync_scripts(&mut self, scene: &Scene, assets: &Assets) {
+        let sources =
+            scene.iter::<Effects>().flat_map(|(_, it)| it.list.values()).map(|it| it.source.as_str());
+        let sources: BTreeSet<&str> = sources.filter(|source| declaration::is_script(source)).collect();
+        let latest = |source: &str| {
+            Some((source.into(), ScriptedEffect::latest(assets, source, self.scripts.get(source).cloned())?))
+        };
+        self.scripts = sources.into_iter().filter_map(latest).collect();
     }
 
     fn step(&self, effect: &Effect, assets: &Assets, shaders: &Shaders, quality: Quality) -> Option<Step> {
         let source = effect.source.as_str();
         if declaration::is_script(source) {
-            let script = ScriptedEffect::latest(assets, source, self.running(source))?;
-            return Some(Step::Script {
-                values: script.effect().declared.values(&effect.parameters),
-                effect: script,
-            });
+            let script = self.scripts.get(source)?.clone();
+            return Some(Step::Script { effect: script, parameters: effect.parameters.clone() });
         }
         let shader = || shaders.custom(assets, ShaderRole::Effect, source);
         if let Some(function) = self.functions.get(source).cloned() {

@@ -1,70 +1,98 @@
 //! Runs a project's Luau effect. Its state cannot move between threads, so it has one of its own.
 
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use diorama_assets::{Assets, Cached, Notice};
-use diorama_script::{Frame, PixelEffect};
+use diorama_scene::json;
+use diorama_script::{EffectFailure, Frame, PixelEffect};
 use image::RgbaImage;
 use rayon::prelude::*;
-use serde_json::Value;
 
 /// After this many, it rests until its file changes.
-const MOST_FAILURES: usize = 8;
+const MOST_RUNAWAYS: usize = 3;
+/// Of one version's errors, and of the lines that it prints. Each frame's would flood the log.
+const MOST_NOTICES: usize = 10;
 
-type Request = (Frame, Value, mpsc::Sender<Result<Frame, String>>);
+type Request = (Frame, json::Object, mpsc::Sender<Result<Frame, EffectFailure>>);
 
+/// One version of an effect's files.
 pub(crate) struct ScriptedEffect {
     loaded: Arc<Cached<PixelEffect>>,
     assets: Assets,
     requests: mpsc::Sender<Request>,
     pub reads_time: bool,
-    /// It is not tried again with these values, since each try may run up to the limit on work.
-    failed_with: Mutex<Vec<Value>>,
+    record: Mutex<Record>,
+}
+
+#[derive(Default)]
+struct Record {
+    has_worked: bool,
+    /// It draws instead until this version has worked.
+    last_good: Option<Arc<ScriptedEffect>>,
+    /// The parameters that are not tried again, each with its message.
+    runaways: Vec<(json::Object, String)>,
+    errors_told: Vec<String>,
 }
 
 impl ScriptedEffect {
-    /// The latest version of the file that ran: `old`, unless the file has changed and works.
+    /// `old`, unless the file has changed and loads.
     pub fn latest(assets: &Assets, path: &str, old: Option<Arc<Self>>) -> Option<Arc<Self>> {
         let loaded = assets.get::<PixelEffect>(path);
         let Ok(effect) = &loaded.value else { return old };
-        let is_current =
-            |old: &Arc<Self>| Arc::ptr_eq(&old.loaded, &loaded) || old.effect().is_same_as(effect);
-        if old.as_ref().is_some_and(is_current) {
+        if old.as_ref().is_some_and(|old| Arc::ptr_eq(&old.loaded, &loaded)) {
             return old;
         }
         let ((requests, waiting), reads_time) = (mpsc::channel(), effect.mentions("time"));
         let (shared, notices) = (loaded.clone(), assets.share());
-        std::thread::spawn(move || shared.value.as_ref().map(|it| serve(it, &waiting, &notices)).is_ok());
-        Some(Arc::new(Self {
-            loaded,
-            assets: assets.share(),
-            requests,
-            reads_time,
-            failed_with: Mutex::default(),
-        }))
+        std::thread::spawn(move || shared.value.iter().for_each(|it| serve(it, &waiting, &notices)));
+        let last_good = old.and_then(|old| {
+            if old.record().has_worked { Some(old.clone()) } else { old.record().last_good.clone() }
+        });
+        let record = Mutex::new(Record { last_good, ..Record::default() });
+        Some(Arc::new(Self { loaded, assets: assets.share(), requests, reads_time, record }))
     }
 
-    pub fn effect(&self) -> &PixelEffect {
+    /// An error gives a notice, and leaves the picture to the last version that worked, or as it was.
+    pub fn apply(&self, image: &mut RgbaImage, parameters: &json::Object, seconds: f32) {
+        let mut record = self.record();
+        let is_resting = record.runaways.len() == MOST_RUNAWAYS;
+        let failure = match record.runaways.iter().find(|(tried, _)| is_resting || tried == parameters) {
+            Some((_, message)) => Some(message.clone()),
+            None => self.run(image, parameters, seconds).err().map(|EffectFailure { message, ran_away }| {
+                record.runaways.extend(ran_away.then(|| (parameters.clone(), message.clone())));
+                message
+            }),
+        };
+        self.effect().note_failure(failure.clone());
+        let Some(message) = failure else {
+            (record.has_worked, record.last_good) = (true, None);
+            return;
+        };
+        record.last_good.iter().for_each(|earlier| earlier.apply(image, parameters, seconds));
+        if record.errors_told.len() < MOST_NOTICES && !record.errors_told.contains(&message) {
+            self.assets.notify(notice(self.effect(), message.clone()));
+            record.errors_told.push(message);
+        }
+    }
+
+    fn run(
+        &self,
+        image: &mut RgbaImage,
+        parameters: &json::Object,
+        seconds: f32,
+    ) -> Result<(), EffectFailure> {
+        let block = self.effect().max_height.map_or(1, |rows| image.height().div_ceil(rows));
+        let (reply, answer) = mpsc::channel();
+        self.requests.send((shrink(image, block, seconds), parameters.clone(), reply)).ok();
+        answer.recv().map_or(Ok(()), |outcome| outcome.map(|frame| enlarge(&frame, block, image)))
+    }
+
+    fn effect(&self) -> &PixelEffect {
         self.loaded.value.as_ref().expect("only one that loaded is run")
     }
 
-    /// An error leaves the picture as it was, and gives a notice.
-    pub fn apply(&self, image: &mut RgbaImage, values: &Value, seconds: f32) {
-        let mut failed_with = self.failed_with.lock().unwrap_or_else(PoisonError::into_inner);
-        if failed_with.contains(values) || failed_with.len() == MOST_FAILURES {
-            return;
-        }
-        let block = self.effect().max_height.map_or(1, |rows| image.height().div_ceil(rows));
-        let (reply, answer) = mpsc::channel();
-        self.requests.send((shrink(image, block, seconds), values.clone(), reply)).ok();
-        match answer.recv() {
-            Ok(Ok(frame)) => enlarge(&frame, block, image),
-            Ok(Err(message)) => {
-                failed_with.push(values.clone());
-                self.assets.notify(notice(self.effect(), format!("{message}. The effect is left out.")));
-            }
-            Err(mpsc::RecvError) => {}
-        }
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -74,13 +102,14 @@ fn notice(effect: &PixelEffect, message: String) -> Notice {
 
 /// Ends with the [`ScriptedEffect`].
 fn serve(effect: &PixelEffect, requests: &mpsc::Receiver<Request>, assets: &Assets) {
-    let running = effect.start();
-    for (index, (mut frame, values, reply)) in requests.iter().enumerate() {
-        let outcome = running.as_ref().map_err(String::clone).and_then(|running| {
-            let outcome = running.apply(&mut frame, &values);
-            // What every frame printed would flood the log.
-            let output = running.take_output().into_iter().filter(|_| index == 0);
-            output.for_each(|line| assets.notify(notice(effect, line)));
+    let (running, mut room_for_lines) = (effect.start(), 0..MOST_NOTICES);
+    for (mut frame, parameters, reply) in requests {
+        let running =
+            running.as_ref().map_err(|cause| EffectFailure { message: cause.clone(), ran_away: false });
+        let outcome = running.and_then(|running| {
+            let outcome = running.apply(&mut frame, &parameters);
+            let lines = running.take_output().into_iter().zip(&mut room_for_lines);
+            lines.for_each(|(line, _)| assets.notify(notice(effect, line)));
             outcome
         });
         reply.send(outcome.map(|()| frame)).ok();

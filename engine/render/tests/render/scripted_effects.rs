@@ -24,7 +24,8 @@ fn write(level: &Level, top: &str, each: &str) {
 }
 
 fn problem(level: &Level) -> String {
-    Declaration::of(&level.assets, ShaderRole::Effect, PATH).err().unwrap()
+    let declared = Declaration::of(&level.assets, ShaderRole::Effect, PATH);
+    declared.map_or_else(|error| error, |it| it.failure().unwrap_or_default().into())
 }
 
 #[test]
@@ -81,6 +82,7 @@ fn a_broken_version_names_its_line_while_the_last_good_one_goes_on() {
         ("", "buffer.writeu8(pixels, at + 4, 0)", ":5: buffer access out of bounds"),
         ("", "while true do end", ":5: it ran for too long"),
         ("", "game.quit()", ":5: attempt to index nil"),
+        ("", "require('./late')", "only at its top level"),
         ("require('./gone')", "", "gone.luau: the file is missing"),
         ("Effect.max_height = 0", "", "max_height"),
         ("Effect.fields = { all = field.list(field.object()) }", "", "cannot refer to objects"),
@@ -93,18 +95,46 @@ fn a_broken_version_names_its_line_while_the_last_good_one_goes_on() {
         assert!(level.notices().contains(&problem));
     }
     level.write(PATH, "return {}");
+    level.set(owner, json!({"Effects": {"list": {"off": {"source": PATH, "enabled": false}}}}));
+    assert_near(level.picture()[MIDDLE], [0; 3], 0);
+    assert_near(with_effects(&mut level, owner, &[(PATH, json!({}))])[MIDDLE], [99, 0, 0], 0);
     assert!(problem(&level).contains("needs `function Effect:apply(frame)`"));
 }
 
 #[test]
-fn one_that_fails_while_drawing_is_left_out_and_not_tried_again_with_those_values() {
+fn it_keeps_its_self_and_gets_the_nearest_value_that_a_field_allows() {
+    let (mut level, owner) = wall([0; 3]);
+    let each = "if at == 0 then self.count = (self.count or 0) + 1 end
+        buffer.writeu32(pixels, at, self.count + self.whole * 256 + self.tints[1][1] * 200 * 65536)";
+    write(
+        &level,
+        "Effect.fields = { whole = field.integer(4, { max = 32 }), tints = field.list(field.color({ 0, 0, 0 })) }",
+        each,
+    );
+    for (whole, red, shown) in [(15.6, 0.5, [1, 16, 100]), (99.0, 7.0, [2, 32, 200])] {
+        let parameters = json!({"whole": whole, "tints": [[red, 0, 0, 1]]});
+        assert_near(with_effects(&mut level, owner, &[(PATH, parameters)])[MIDDLE], shown, 0);
+    }
+}
+
+#[test]
+fn an_error_ends_with_its_cause_and_a_runaway_is_not_run_again() {
     let (mut level, owner) = wall([0, 50, 0]);
-    let top = "local tries = 0 Effect.fields = { fails = false }";
-    let each =
-        "buffer.writeu8(pixels, at, 99) if self.fails then tries += 1 print('hi') error(`try {tries}`) end";
-    write(&level, top, each);
-    with_effects(&mut level, owner, &[(PATH, json!({"fails": true}))]);
-    assert_near(level.picture()[MIDDLE], [0, 50, 0], 1);
-    assert_eq!(level.notices(), ["a.effect.luau:5: hi", "a.effect.luau:5: try 1. The effect is left out."]);
-    assert_near(with_effects(&mut level, owner, &[(PATH, json!({}))])[MIDDLE], [99, 50, 0], 1);
+    let each = "if at == 0 then tries += 1 end print('at', x) buffer.writeu8(pixels, at, tries) \
+        assert(frame.time == 0, frame.time) while self.spins do end";
+    write(&level, "local tries = 0 Effect.fields = { spins = false }", each);
+    with_effects(&mut level, owner, &[(PATH, json!({}))]);
+    assert_eq!(level.notices().len(), 10);
+    for second in 1..=20 {
+        level.renderer.set_time(second as f32);
+        assert_near(level.picture()[MIDDLE], [0, 50, 0], 1);
+    }
+    assert_eq!((problem(&level), level.notices().len()), ("a.effect.luau:5: 20".into(), 10));
+
+    level.renderer.set_time(0.0);
+    with_effects(&mut level, owner, &[(PATH, json!({"spins": true}))]);
+    level.picture();
+    assert!(problem(&level).contains("ran for too long"));
+    assert_eq!(with_effects(&mut level, owner, &[(PATH, json!({}))])[MIDDLE][0], 23);
+    assert_eq!(problem(&level), "");
 }
