@@ -187,3 +187,12 @@ fn only_view_commands_need_a_graphics_adapter_and_they_say_how_to_get_one() {
     without_adapter("object settle /Crate").succeeds();
     without_adapter("view render a.png").exits(1, &["graphics adapter", "mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn a_misspelt_group_is_blamed_rather_than_the_verb_after_it() {
+    let project = Sandbox::empty();
+    for words in ["objct", "objct create", "--json objct create --name Crate"] {
+        project.diorama(words).exits(2, &["\"objct\"", "object"]);
+    }
+    project.diorama("object craete").exits(2, &["craete", "create"]);
+}

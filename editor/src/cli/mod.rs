@@ -37,8 +37,15 @@ pub fn main() -> ExitCode {
     if let Some(code) = diorama_import::assimp::serve_if_asked() {
         return code;
     }
-    let matches = command().get_matches();
-    match run(&matches) {
+    let outcome = match command().try_get_matches() {
+        Ok(matches) => run(&matches),
+        Err(error) => {
+            // A misspelt group is taken for PROJECT, so clap blames the verb after it.
+            let lenient = command().ignore_errors(true).try_get_matches().ok().filter(|_| error.use_stderr());
+            lenient.map_or(Ok(()), |matches| check_first_word(&matches)).map(|()| error.exit())
+        }
+    };
+    match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -134,15 +141,19 @@ fn command() -> Command {
         .after_help(examples::OVERALL)
 }
 
+fn check_first_word(matches: &ArgMatches) -> Result<()> {
+    let project = matches.get_one::<PathBuf>("PROJECT");
+    let Some(word) = project.filter(|it| it.components().count() == 1 && !it.exists()) else { return Ok(()) };
+    let (word, command) = (word.to_string_lossy(), command());
+    let hint = diorama_scene::suggest(&word, command.get_subcommands().map(Command::get_name));
+    Err(usage(format!("there is no command or project \"{word}\"{hint}")))
+}
+
 /// `Ok(false)` is a failure that has already been reported.
 fn run(matches: &ArgMatches) -> Result<bool> {
     let as_json = matches.get_flag("json");
     let project = matches.get_one::<PathBuf>("PROJECT");
-    if let Some(word) = project.filter(|it| it.components().count() == 1 && !it.exists()) {
-        let (word, command) = (word.to_string_lossy(), command());
-        let hint = diorama_scene::suggest(&word, command.get_subcommands().map(Command::get_name));
-        return Err(usage(format!("there is no command or project \"{word}\"{hint}")));
-    }
+    check_first_word(matches)?;
     let Some((name, inner)) = matches.subcommand() else {
         let project = project.or(matches.get_one("project-folder"));
         return crate::window::open(

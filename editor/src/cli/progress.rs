@@ -27,13 +27,13 @@ fn style(template: &str) -> ProgressStyle {
 struct Counters(Progress, Option<Arc<Assets>>);
 
 impl Counters {
-    fn of(target: &mut Target) -> Result<Counters> {
-        Ok(match target {
-            Target::Editor(client) => Counters(client.follow_progress()?, None),
+    fn of(target: &Target) -> Counters {
+        match target {
+            Target::Editor(client) => Counters(client.progress().clone(), None),
             Target::Files(workspace) => {
                 Counters(workspace.progress.clone(), Some(workspace.assets().clone()))
             }
-        })
+        }
     }
 
     fn counts(&self) -> Option<(usize, usize)> {
@@ -46,7 +46,7 @@ pub fn request(target: &mut Target, method: &str, parameters: Value) -> Result<V
     if !stderr().is_terminal() {
         return target.request(method, parameters);
     }
-    let counters = Counters::of(target)?;
+    let counters = Counters::of(target);
     let ((done, waiting), message) = (channel::<()>(), method.replace(['.', '_'], " "));
     let shown = std::thread::spawn(move || {
         let (bar, mut wait) = (ProgressBar::no_length().with_message(message), DELAY);

@@ -77,6 +77,10 @@ impl Session {
             });
             self.report(outcome);
         }
+        // An ending may make a step, which would cut a drag in two.
+        if self.workspace.has_open_step() {
+            return;
+        }
         for (job, pending) in std::mem::take(&mut self.background.running) {
             match pending.poll() {
                 Poll::Pending => self.background.running.push((job, pending)),

@@ -29,9 +29,6 @@ impl Session {
                     Job { title: tr!("Baking navigation"), progress: Some(progress) },
                     work,
                     |session, baked| {
-                        // A drag that is under way would take the bake with it when it is next redone.
-                        let committed = session.workspace.commit_step();
-                        session.report(committed);
                         session
                             .requests
                             .push(Request::Run(vec![Call::new(Bake { done: Some(baked) })], Then::Nothing));

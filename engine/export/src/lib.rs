@@ -154,7 +154,7 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
         let work = destination::work_folder(export.out.parent().unwrap_or(export.out))?;
         let staging = work.path().join("new");
         let exported = write_game(export, ready, files, &staging)?;
-        Exported { files: 1, bytes: archive::write(&staging, export.out)?, ..exported }
+        Exported { files: 1, bytes: archive::write(&staging, export.out, export.progress)?, ..exported }
     } else {
         let destination = Destination::prepare(export.out, &executable)?;
         let exported = write_game(export, ready, files, &destination.staging())?;
@@ -216,6 +216,9 @@ fn write_game(
         .insert(PACK_FILE.into(), checksum.map_err(|error| FileError::io(&data, "read it", &error))?);
     write(MANIFEST_FILE, json::to_text(&manifest).as_bytes())?;
     runtime.write(&staging.join(&executable))?;
+    if export.progress.is_cancelled() {
+        return Err(ExportError::Cancelled);
+    }
 
     for part in &mut parts {
         part.path = part.path.strip_prefix(&format!("{ASSETS_FOLDER}/")).unwrap_or(&part.path).to_owned();

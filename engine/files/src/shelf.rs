@@ -12,6 +12,7 @@ use crate::Result;
 
 const FOLDER: &str = ".diorama/shelf";
 pub const KEPT_DAYS: u64 = 30;
+const LARGEST_READ: u64 = 256 << 10;
 
 pub fn holds(path: &str) -> bool {
     diorama_assets::paths::is_within(path, FOLDER)
@@ -27,6 +28,28 @@ pub fn places(root: &Path, count: usize) -> Vec<String> {
         }
     }
     (0..count).map(|index| format!("{FOLDER}/{}/{index}", now.as_nanos())).collect()
+}
+
+/// [`places`] for files that have just been made. Each place's name notes what its file now holds.
+pub fn places_as_they_are(root: &Path, paths: &[String]) -> Vec<String> {
+    let noted = |(place, path): (String, &String)| {
+        format!("{place}-{}", fingerprint(&root.join(path)).unwrap_or_default())
+    };
+    places(root, paths.len()).into_iter().zip(paths).map(noted).collect()
+}
+
+/// Whether the file differs from what [`places_as_they_are`] noted.
+pub fn has_changed(root: &Path, path: &str, place: &str) -> bool {
+    let noted = place.rsplit_once('-').map(|(_, noted)| noted).filter(|noted| !noted.is_empty());
+    noted.and_then(|noted| Some(fingerprint(&root.join(path))? != noted)).unwrap_or(false)
+}
+
+/// `None` for a folder. A large file is known by its length alone, which takes no reading.
+fn fingerprint(file: &Path) -> Option<String> {
+    let length = file.metadata().ok().filter(fs::Metadata::is_file)?.len();
+    let number =
+        if length > LARGEST_READ { length } else { xxhash_rust::xxh3::xxh3_64(&fs::read(file).ok()?) };
+    Some(format!("{number:x}"))
 }
 
 /// Gives a file, or all in a folder, a second name at `place`, which takes no room where the disk has links.

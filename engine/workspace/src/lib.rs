@@ -14,6 +14,7 @@ mod playing;
 mod prefabs;
 pub mod problems;
 pub mod rpc;
+mod running_jobs;
 mod saved_prefabs;
 mod settings_file;
 pub mod socket;

@@ -29,6 +29,8 @@ pub struct Workspace {
     pub(crate) role: Role,
     /// Whether this process may write. An editor in a read-only folder may try, with no lock to be had.
     pub(crate) is_writer: bool,
+    /// Ahead of the lock, so that they end before it is given up.
+    pub(crate) jobs: crate::running_jobs::RunningJobs,
     _lock: Option<Lock>,
     lock_wait: Duration,
     pub(crate) documents: BTreeMap<String, Document>,
@@ -73,6 +75,7 @@ impl Workspace {
         let mut workspace = Workspace {
             role,
             is_writer: false,
+            jobs: Default::default(),
             _lock: None,
             lock_wait,
             documents: BTreeMap::new(),

@@ -161,21 +161,44 @@ fn making_copying_and_trashing_are_undone_and_redone_and_leave_the_scene_saved()
 }
 
 #[test]
-fn undoing_a_new_scene_loses_nothing_that_was_built_in_it() {
-    let (project, cellar) = (crate::support::Sandbox::empty(), "scenes/cellar.scene.json");
+fn undo_takes_a_new_scene_away_with_its_folders_unless_it_has_been_worked_on() {
+    let (project, cellar) = (crate::support::Sandbox::empty(), "deep/down/cellar.scene.json");
     let mut editor = project.editor();
     editor.call("asset.new_scene", json!({"path": cellar}));
     editor.refuses("asset.new_scene", json!({"path": cellar}), &["exists already"]);
-    editor.open_scene(cellar);
-    editor.create("/Barrel", json!({}));
-    editor.open_scene(MAIN);
-    editor.refuses("history.undo", json!({}), &[cellar, "unsaved edits"]);
-    editor.call("scene.save", json!({"all": true}));
     editor.ask("history.undo");
-    assert!(!project.root.join(cellar).exists() && editor.tabs().count() == 1);
+    assert!(!project.root.join("deep").exists() && editor.event_codes().is_empty());
     editor.ask("history.redo");
-    editor.open_scene(cellar);
-    assert_eq!(editor.names(), ["Barrel"]);
+    for is_saved in [false, true] {
+        editor.open_scene(cellar);
+        editor.create("/Barrel", json!({}));
+        is_saved.then(|| editor.ask("scene.save"));
+        editor.open_scene(MAIN);
+        editor.ask("history.undo");
+        assert!(project.root.join(cellar).is_file() && editor.event_codes().contains(&"assets.kept".into()));
+        editor.ask("history.redo");
+    }
+    assert_eq!(project.read(cellar).matches("Barrel").count(), 2);
+}
+
+#[test]
+fn undoing_an_import_leaves_what_another_scene_has_come_to_use_and_all_that_that_needs() {
+    let (art, project) = (with_art(), crate::support::Sandbox::empty());
+    project.write("../spare.png", png(9));
+    let mut editor = project.editor();
+    let sources = json!([art.root.join(MODEL), project.outside("spare.png")]);
+    let all = editor.call("asset.import_all", json!({"sources": sources, "undoable": true}));
+    editor.call("scene.new", json!({"path": OTHER}));
+    editor.call("asset.place", json!({"path": all["imported"][0]["path"]}));
+    editor.open_scene(MAIN);
+    editor.ask("history.undo");
+    let needed = all["imported"][0]["copied"].as_array().unwrap();
+    assert!(
+        needed.len() > 1 && needed.iter().all(|path| project.root.join(path.as_str().unwrap()).is_file())
+    );
+    assert!(!project.root.join("assets/spare.png").exists());
+    editor.ask("history.redo");
+    assert!(project.root.join("assets/spare.png").is_file());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Art on its way in and out of a project, and the project's files.
 
+mod background;
 mod corpus;
 mod files;
 mod importing;

@@ -107,6 +107,24 @@ fn a_new_scene_and_a_dropped_folder_are_undone_and_redone() {
 }
 
 #[test]
+fn an_import_that_ends_during_a_drag_waits_for_its_end() {
+    let project = Sandbox::of_cubes(&[("/Near", [0.0; 3])]);
+    image::RgbImage::new(4, 4).save(project.outside("brick.png")).unwrap();
+    let mut gui = project.gui();
+    gui.click("Near");
+    gui.start_drag(gui.on_screen([2.0, 0.0, 0.0]), gui.on_screen([4.0, 0.0, 0.0]));
+    gui.drop_files(&[&project.outside("brick.png")]);
+    gui.wait_until("the file is in", |_| project.root.join("assets/brick.png").exists());
+    (0..20).for_each(|_| gui.settle());
+    assert!(gui.position("Near").x > 1.0);
+    gui.press("Escape");
+    gui.let_go();
+    gui.wait_for("Imported");
+    assert_near(gui.position("Near"), [0.0; 3]);
+    assert_eq!(gui.steps().last().unwrap(), "Import brick.png");
+}
+
+#[test]
 fn import_settings_are_edited_beside_the_file() {
     let project = project_with_a_sail();
     let mut gui = project.gui();

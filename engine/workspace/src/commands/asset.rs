@@ -166,14 +166,15 @@ impl Export {
             true => scene.children(None).collect(),
             false => find_outermost(&scene, &self.objects)?,
         };
-        Ok(Box::new(move || {
+        let job = Box::new(move || {
             let glb = diorama_export::export_glb(&scene, &roots, &assets);
             let glb = glb.map_err(|cause| FileError::new(&self.out, cause))?;
             write_atomically(&self.out, &glb.bytes)?;
             let events =
                 glb.warnings.iter().map(|it| Event::new(Level::Warning, "export.incomplete", it)).collect();
             Ok((Exported { objects: glb.objects, warnings: glb.warnings }, events))
-        }))
+        });
+        Ok(workspace.jobs.add(&Default::default(), job))
     }
 }
 

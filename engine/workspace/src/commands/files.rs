@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use diorama_assets::{MATERIAL_SUFFIX, material_presets, paths};
 use diorama_files::{Listing, Moves};
-use diorama_project::{FileError, is_scene_or_prefab, write_atomically};
+use diorama_project::{FileError, is_scene_or_prefab};
 use diorama_scene::{Scene, suggest, text::write_scene};
 
 use super::prelude::*;
@@ -62,9 +62,7 @@ impl Workspace {
     /// As one undo step.
     pub(super) fn create_file(&mut self, path: &str, text: &str) -> Result<Created> {
         let path = self.new_path(path)?;
-        write_atomically(&self.project.absolute(&path)?, text.as_bytes())?;
-        self.assets.forget(&path);
-        self.note_made_files("Create", std::slice::from_ref(&path));
+        self.write_new_file(&path, text)?;
         Ok(Created { path })
     }
 
@@ -247,7 +245,7 @@ impl Command<Workspace> for Copy {
         workspace.templates.clear();
         workspace.files = None;
         let paths: Vec<String> = copies.pairs().map(|(_, to)| to.into()).collect();
-        workspace.note_made_files("Copy to", &paths);
+        workspace.note_copied_files(&paths);
         Ok(Copies { paths })
     }
 }

@@ -46,11 +46,12 @@ impl Command<Workspace> for Import {
             all.job(workspace, workspace.progress.clone()),
             |workspace: &mut Workspace, outcome| {
                 let (mut all, events) = outcome?;
-                if all.imported.is_empty() {
+                if all.imported.is_empty() && !all.was_cancelled {
                     return Err(refuse(all.failures.join(" ")));
                 }
                 all = workspace.finish_job(Ok((all, events)))?;
                 workspace.take_in(&all)?;
+                all.check_is_whole()?;
                 let mut only = all.imported.remove(0);
                 only.warnings.extend(all.failures);
                 Ok(only)
@@ -76,6 +77,8 @@ pub struct ImportAll {
 pub struct ImportedAll {
     pub imported: Vec<Imported>,
     pub failures: Vec<String>,
+    #[serde(skip)]
+    was_cancelled: bool,
     /// What undo is to take away. An earlier copy that was updated is not among it.
     #[serde(skip)]
     new_folders: BTreeSet<String>,
@@ -84,6 +87,14 @@ pub struct ImportedAll {
 }
 
 impl ImportedAll {
+    fn check_is_whole(&self) -> Result<()> {
+        if !self.was_cancelled {
+            return Ok(());
+        }
+        let count: usize = self.imported.iter().map(|it| it.copied.len()).sum();
+        Err(refuse(format!("the import was cancelled. Files that were already in and stay: {count}")))
+    }
+
     fn note_what_is_new(&mut self, before: &Listing) {
         let copied = self.imported.iter().flat_map(|it| &it.copied);
         self.new_files = copied.filter(|path| !before.is_file(path)).cloned().collect();
@@ -111,18 +122,18 @@ impl ImportAll {
         let assets = workspace.assets.clone();
         let (project_root, converter) = (workspace.project.root().to_owned(), assets.converter().cloned());
         let project = self.undoable.then(|| workspace.project.clone());
-        Box::new(move || {
+        let watched = progress.clone();
+        let job = Box::new(move || {
             let before = project.as_ref().map(Listing::of);
             let importer = Importer { project_root, converter, progress };
             let (imported, failures) =
                 importer.all(&self.sources, self.into.as_deref().unwrap_or("assets")).map_err(refuse)?;
             let (mut all, events) = report(imported, failures, &assets);
-            if importer.progress.is_cancelled() {
-                all.failures.push("The import was cancelled.".into());
-            }
+            all.was_cancelled = importer.progress.is_cancelled();
             before.iter().for_each(|before| all.note_what_is_new(before));
             Ok((all, events))
-        })
+        });
+        workspace.jobs.add(&watched, job)
     }
 }
 
@@ -160,7 +171,7 @@ impl Command<Workspace> for ImportAll {
             self.job(workspace, workspace.progress.clone()),
             |workspace: &mut Workspace, outcome| {
                 let all = workspace.finish_job(outcome)?;
-                workspace.take_in(&all).map(|()| all)
+                workspace.take_in(&all).and(all.check_is_whole()).map(|()| all)
             },
         ))
     }

@@ -209,7 +209,7 @@ impl Command<Workspace> for NewEffect {
             )));
         }
         super::script::write_types(workspace, None)?;
-        workspace.create_file(&self.path, include_str!("../../../../assets/templates/pixels.effect.luau"))
+        workspace.create_file(&self.path, super::script::template(&self.path))
     }
 }
 

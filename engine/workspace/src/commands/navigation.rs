@@ -35,6 +35,7 @@ pub struct Bake {
 
 pub struct Baked {
     scene: String,
+    is_of_a_game: bool,
     data: Bulk,
 }
 
@@ -50,11 +51,13 @@ impl Bake {
                 scene.spawn(vec![record])?[0]
             }
         };
-        Ok(Box::new(move || {
+        let (is_of_a_game, watched) = (workspace.play.is_some(), progress.clone());
+        let job = Box::new(move || {
             let data = bake::bake(&scene, object, &assets, &progress)
                 .map_err(|it| refuse(format!("cannot bake: {it}")))?;
-            Ok((Baked { scene: path, data }, Vec::new()))
-        }))
+            Ok((Baked { scene: path, is_of_a_game, data }, Vec::new()))
+        });
+        Ok(workspace.jobs.add(&watched, job))
     }
 }
 
@@ -88,6 +91,9 @@ impl Baked {
     fn keep(self, workspace: &mut Workspace) -> Result<Report> {
         if self.scene != workspace.current {
             return Err(refuse(format!("{} was left while it was being baked: bake it again", self.scene)));
+        }
+        if self.is_of_a_game != workspace.play.is_some() {
+            return Err(refuse("play started or stopped during the bake: bake again"));
         }
         workspace.edit(|transaction| {
             transaction.label("Bake navigation");

@@ -3,7 +3,7 @@
 use diorama_commands::FileChange;
 use diorama_components::WebPage;
 use diorama_pages::{Element, is_page, sample_path};
-use diorama_project::{read_text_if_present, write_atomically};
+use diorama_project::read_text_if_present;
 use diorama_scene::{ObjectId, json};
 use diorama_turns::{Entity, Entry, Side, State};
 use serde_json::Value;
@@ -43,9 +43,7 @@ impl Command<Workspace> for New {
         if file.exists() {
             return Err(refuse(format!("{path} exists already: choose another name")));
         }
-        write_atomically(&file, TEMPLATE.as_bytes())?;
-        workspace.files = None;
-        workspace.note_made_files("Create", std::slice::from_ref(&path));
+        workspace.write_new_file(&path, TEMPLATE)?;
         Ok(Written { path })
     }
 }

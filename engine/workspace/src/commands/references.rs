@@ -24,7 +24,7 @@ pub(super) fn register(table: &mut Table) {
 
 impl Workspace {
     /// Every reference in the project, unsaved edits included.
-    pub(super) fn usage(&mut self, listing: &Listing) -> Usage {
+    pub(crate) fn usage(&mut self, listing: &Listing) -> Usage {
         self.usage_scan()(listing)
     }
 

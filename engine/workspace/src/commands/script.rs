@@ -1,6 +1,6 @@
 use diorama_components::Scripts;
 use diorama_native::Language;
-use diorama_project::{SCRIPT_SUFFIX, display_name, write_atomically};
+use diorama_project::{EFFECT_SCRIPT_SUFFIX, SCRIPT_SUFFIX, display_name, write_atomically};
 use diorama_scene::json;
 use serde_json::json;
 
@@ -9,8 +9,11 @@ use crate::tree_edits;
 
 const TYPES_FILE: &str = "diorama.d.luau";
 
-fn template(path: &str) -> &'static str {
+pub(super) fn template(path: &str) -> &'static str {
     match Language::of(path) {
+        None if path.ends_with(EFFECT_SCRIPT_SUFFIX) => {
+            include_str!("../../../../assets/templates/pixels.effect.luau")
+        }
         None => include_str!("../../../../assets/templates/script.luau"),
         Some(Language::Rust) => include_str!("../../../../assets/templates/script.rs"),
         Some(Language::Cpp) => include_str!("../../../../assets/templates/script.cpp"),
@@ -56,9 +59,7 @@ impl Command<Workspace> for New {
             return Err(refuse(format!("{path} exists already: choose another name")));
         }
         write_types(workspace, Language::of(&path))?;
-        write_atomically(&file, template(&path).as_bytes())?;
-        workspace.files = None;
-        workspace.note_made_files("Create", std::slice::from_ref(&path));
+        workspace.write_new_file(&path, template(&path))?;
         workspace.reload_scripts();
         workspace.note_new_scripts();
         Ok(Written { path })

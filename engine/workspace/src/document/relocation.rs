@@ -27,6 +27,7 @@ pub(crate) enum Occasion {
 impl Workspace {
     /// Gives the files whose references were rewritten, by their new paths.
     pub(crate) fn move_files(&mut self, moves: &Moves, occasion: Occasion) -> Result<Vec<String>> {
+        self.jobs.refuse_to_move_files()?;
         self.wait_for_save()?;
         self.current_document()?;
         self.settle_documents()?;

@@ -1,11 +1,11 @@
 //! Making and deleting files as undo steps. Such a step moves them to the shelf and back, and rewrites nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diorama_assets::paths;
 use diorama_commands::{Direction, Entry, Result, Step, refuse};
-use diorama_files::{Batch, shelf};
-use diorama_project::is_scene_or_prefab;
+use diorama_files::{Batch, Listing, shelf};
+use diorama_project::{is_scene_or_prefab, write_atomically};
 
 use super::{LocalFiles, unsaved_documents};
 use crate::Workspace;
@@ -23,8 +23,20 @@ impl Workspace {
         self.add_file_step(&describe("Create", &[path.into()]), &[(NOWHERE, path)]);
     }
 
-    pub(crate) fn note_made_files(&mut self, verb: &str, paths: &[String]) {
-        self.note_made(&describe(verb, paths), &BTreeSet::new(), paths);
+    /// As one undo step, with the folders that it needs. The caller has checked that `path` is free.
+    pub(crate) fn write_new_file(&mut self, path: &str, text: &str) -> Result<()> {
+        let folders = path.match_indices('/').map(|(end, _)| path[..end].to_owned());
+        let folders = folders.filter(|folder| !self.project.root().join(folder).exists()).collect();
+        write_atomically(&self.project.absolute(path)?, text.as_bytes())?;
+        self.assets.forget(path);
+        self.files = None;
+        let paths = [path.to_owned()];
+        self.note_made(&describe("Create", &paths), &folders, &paths);
+        Ok(())
+    }
+
+    pub(crate) fn note_copied_files(&mut self, paths: &[String]) {
+        self.note_made(&describe("Copy to", paths), &BTreeSet::new(), paths);
     }
 
     /// `named` is what the user chose, and `folders` were made for the `files`.
@@ -34,7 +46,7 @@ impl Workspace {
 
     fn note_made(&mut self, label: &str, folders: &BTreeSet<String>, files: &[String]) {
         let all = self.with_companions(files);
-        let places = shelf::places(self.project.root(), all.len());
+        let places = shelf::places_as_they_are(self.project.root(), &all);
         let files = places.iter().zip(&all).map(|(place, path)| (&**place, &**path));
         let moves: Vec<_> = folders.iter().map(|folder| (NOWHERE, &**folder)).chain(files).collect();
         self.add_file_step(label, &moves);
@@ -42,6 +54,7 @@ impl Workspace {
 
     /// Moves files and folders to the system's trash, and keeps them on the shelf too.
     pub(crate) fn trash_files(&mut self, paths: &[String]) -> Result<()> {
+        self.jobs.refuse_to_move_files()?;
         let all = self.with_companions(paths);
         let places = shelf::places(self.project.root(), all.len());
         let moves: Vec<_> = all.iter().zip(&places).map(|(path, place)| (&**path, &**place)).collect();
@@ -64,12 +77,14 @@ impl Workspace {
     }
 
     pub(crate) fn cross_file_step(&mut self, moves: &[(String, String)], direction: Direction) -> Result<()> {
+        self.jobs.refuse_to_move_files()?;
         self.wait_for_save()?;
+        let staying = if direction == Direction::Undo { self.still_wanted(moves) } else { BTreeMap::new() };
         let (root, mut paths) = (self.project.root().to_owned(), Vec::new());
         let (mut batch, is_there) =
             (Batch::new(&root), |path: &str| root.join(path).symlink_metadata().is_ok());
         let mut emptied = Vec::new();
-        for (from, to) in moves {
+        for (from, to) in moves.iter().filter(|(from, _)| !staying.contains_key(from)) {
             let is_leaving = to == NOWHERE || shelf::holds(to);
             let (path, place) = if is_leaving { (from, to) } else { (to, from) };
             // A journal may have come with a project from anyone.
@@ -81,8 +96,13 @@ impl Workspace {
                     return Err(refuse("the step is damaged"));
                 }
                 _ if is_there(from) => batch.rename(from, to),
-                _ if is_leaving || is_there(to) => {}
-                _ => return Err(refuse(format!("{path} was kept for {} days only", shelf::KEPT_DAYS))),
+                _ if is_leaving || is_there(to) => continue,
+                _ => {
+                    return Err(refuse(format!(
+                        "no copy of {path} is left: they are kept for {} days",
+                        shelf::KEPT_DAYS
+                    )));
+                }
             }
             paths.extend((place != NOWHERE).then(|| path.clone()));
         }
@@ -94,7 +114,54 @@ impl Workspace {
         batch.commit()?;
         emptied.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));
         self.forget_files(&paths, &scenes);
+        if let Some((path, reason)) = staying.iter().find(|(_, reason)| !reason.is_empty()) {
+            let others =
+                if staying.len() > 1 { format!(" and {} more", staying.len() - 1) } else { String::new() };
+            self.warn("assets.kept", format!("Undo left {path}{others} in the project: {reason}."));
+        }
         self.journal_file_step(&Entry::Cross(direction))
+    }
+
+    /// The files that undo would shelve, but that have been worked on or put to use since, each with why.
+    /// Refusing instead would bar the way to every earlier step. Companions have no reason of their own.
+    fn still_wanted(&mut self, moves: &[(String, String)]) -> BTreeMap<String, String> {
+        let (mut leaving, mut staying) = (Vec::new(), BTreeMap::new());
+        let unsaved: Vec<String> =
+            unsaved_documents(&self.project).into_iter().map(|(path, _)| path).collect();
+        for (path, place) in moves.iter().filter(|(_, to)| shelf::holds(to)) {
+            let mut inside = unsaved.iter().filter(|scene| paths::is_within(scene, path));
+            if inside.any(|scene| self.load(scene).is_ok_and(|document| !document.is_saved()))
+                || shelf::has_changed(self.project.root(), path, place)
+            {
+                staying.insert(path.clone(), "it has been changed".to_owned());
+            } else {
+                leaving.push(path.clone());
+            }
+        }
+        let usage = (!leaving.is_empty()).then(|| self.usage(&Listing::of(&self.project)));
+        while let Some(usage) = &usage {
+            let users: BTreeMap<&str, &str> = usage.of(&leaving).map(|it| (&*it.path, &*it.file)).collect();
+            let user_of = |path: &str| {
+                let mut after = users.range(path..).take_while(|(used, _)| used.starts_with(path));
+                after
+                    .find(|(used, _)| paths::is_within(used, path))
+                    .map(|(_, user)| format!("{user} uses it"))
+            };
+            let used: Vec<_> =
+                leaving.iter().filter_map(|path| Some((path.clone(), user_of(path)?))).collect();
+            if used.is_empty() {
+                break;
+            }
+            staying.extend(used);
+            leaving.retain(|path| !staying.contains_key(path));
+        }
+        let owners: Vec<String> = staying.keys().cloned().collect();
+        for companion in diorama_files::companions(&self.project, &owners) {
+            if leaving.contains(&companion) {
+                staying.insert(companion, String::new());
+            }
+        }
+        staying
     }
 
     fn with_companions(&self, paths: &[String]) -> Vec<String> {

@@ -43,7 +43,10 @@ impl Client {
                     let mut client = Client { replies, requests, progress: Progress::default() };
                     let directory =
                         std::env::current_dir().ok().and_then(|it| it.to_str().map(str::to_owned));
-                    client.request("connection.set", json!({ "scene": scene, "directory": directory }))?;
+                    client.request(
+                        "connection.set",
+                        json!({ "scene": scene, "directory": directory, "progress": true }),
+                    )?;
                     return Ok(Some(client));
                 }
                 Err(_) if start.elapsed() > START_UP => break,
@@ -61,9 +64,9 @@ impl Client {
         }
     }
 
-    /// What follows its slow requests from now on. The end of this process then cancels them.
-    pub fn follow_progress(&mut self) -> Result<Progress> {
-        self.request("connection.set", json!({ "progress": true })).map(|_| self.progress.clone())
+    /// How far its latest slow request has got. The end of this process cancels that.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     pub fn request(&mut self, method: &str, parameters: Value) -> Result<Value> {
@@ -92,6 +95,7 @@ impl Client {
             write!(requests, "\n{}", request_line(LAST.into(), "connection.status", json!({})))
         });
         let (last, mut line) = (format!(r#"{{"jsonrpc":"2.0","id":{},"#, json!(LAST)), String::new());
+        let progress = format!(r#"{{"jsonrpc":"2.0","method":"{PROGRESS}","#);
         let cut_short = |error| refuse(format!("the batch was cut short: {error}"));
         loop {
             self.read_line(&mut line)?;
@@ -100,7 +104,9 @@ impl Client {
                 let status: Value = serde_json::from_str(&line).map_err(cut_off)?;
                 return Ok(status["result"]["failures"].as_u64().unwrap_or(1));
             }
-            output.write_all(line.as_bytes()).map_err(cut_short)?;
+            if !line.starts_with(&progress) {
+                output.write_all(line.as_bytes()).map_err(cut_short)?;
+            }
             if self.replies.buffer().is_empty() {
                 output.flush().map_err(cut_short)?;
             }
