@@ -79,6 +79,12 @@ impl Workspace {
     pub(crate) fn cross_file_step(&mut self, moves: &[(String, String)], direction: Direction) -> Result<()> {
         self.jobs.refuse_to_move_files()?;
         self.wait_for_save()?;
+        // A journal may have come with a project from anyone.
+        for path in
+            moves.iter().flat_map(|(from, to)| [from, to]).filter(|it| *it != NOWHERE && !shelf::holds(it))
+        {
+            self.project.absolute(path)?;
+        }
         let staying = if direction == Direction::Undo { self.still_wanted(moves) } else { BTreeMap::new() };
         let (root, mut paths) = (self.project.root().to_owned(), Vec::new());
         let (mut batch, is_there) =
@@ -87,7 +93,6 @@ impl Workspace {
         for (from, to) in moves.iter().filter(|(from, _)| !staying.contains_key(from)) {
             let is_leaving = to == NOWHERE || shelf::holds(to);
             let (path, place) = if is_leaving { (from, to) } else { (to, from) };
-            // A journal may have come with a project from anyone.
             let file = self.project.absolute(path)?;
             match place.as_str() {
                 NOWHERE if is_leaving => emptied.push(file),
@@ -128,7 +133,7 @@ impl Workspace {
         let (mut leaving, mut staying) = (Vec::new(), BTreeMap::new());
         let unsaved: Vec<String> =
             unsaved_documents(&self.project).into_iter().map(|(path, _)| path).collect();
-        for (path, place) in moves.iter().filter(|(_, to)| shelf::holds(to)) {
+        for (path, place) in moves.iter().filter(|(from, to)| shelf::holds(to) && !shelf::holds(from)) {
             let mut inside = unsaved.iter().filter(|scene| paths::is_within(scene, path));
             if inside.any(|scene| self.load(scene).is_ok_and(|document| !document.is_saved()))
                 || shelf::has_changed(self.project.root(), path, place)
