@@ -1,5 +1,7 @@
 //! Project-relative paths, and the URIs by which a model names its other files.
 
+use std::collections::BTreeSet;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// `path` with `/` between its names and no `.` or `..`; `None` if it is absolute or climbs out.
@@ -67,6 +69,18 @@ pub fn name_of(path: &str) -> &str {
 /// The folder that holds `path`; empty for the project's own.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folders that `path` lies in, outermost first, without the project's own.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
+/// Those that are in none of the others, sorted and each once.
+pub fn outermost(paths: &[String]) -> impl Iterator<Item = &String> {
+    let all: BTreeSet<&String> = paths.iter().collect();
+    let names: BTreeSet<&str> = paths.iter().map(String::as_str).collect();
+    all.into_iter().filter(move |path| !folders_above(path).any(|folder| names.contains(folder)))
 }
 
 pub fn join(folder: &str, name: &str) -> String {

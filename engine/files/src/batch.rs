@@ -128,7 +128,7 @@ impl Batch {
             writes.push((path.clone(), self.with_bytes(contents, xxh3_64)?));
         }
         let files = self.writes.keys().chain(self.renames.iter().map(|(_, to)| to));
-        let above = files.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        let above = files.flat_map(|path| paths::folders_above(path));
         let folders: BTreeSet<&str> = above.chain(self.folders.iter().map(String::as_str)).collect();
         let folders = folders.into_iter().filter(|folder| !self.root.join(folder).exists());
         let plan = Plan { writes, renames: self.renames.clone(), folders: folders.map(Into::into).collect() };

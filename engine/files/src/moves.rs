@@ -26,7 +26,7 @@ impl FromIterator<(String, String)> for Moves {
 impl Moves {
     /// Takes each of `paths` into `folder` under its own name. What is there already stays.
     pub fn into_folder(paths: &[String], folder: &str) -> Moves {
-        let moving = outermost(paths).filter(|path| paths::folder_of(path) != folder);
+        let moving = paths::outermost(paths).filter(|path| paths::folder_of(path) != folder);
         moving.map(|path| (path.clone(), paths::join(folder, paths::name_of(path)))).collect()
     }
 
@@ -38,7 +38,7 @@ impl Moves {
             let free = listing.free_paths(&wanted).find(|free| taken.insert(free.to_lowercase()));
             (path.clone(), free.unwrap_or_default())
         };
-        outermost(paths).map(pair).collect()
+        paths::outermost(paths).map(pair).collect()
     }
 
     pub fn pairs(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
@@ -103,13 +103,6 @@ impl Visitor for &Moves {
             *reference = moved + &reference[file.len()..];
         }
     }
-}
-
-/// Those that are in none of the others.
-fn outermost(paths: &[String]) -> impl Iterator<Item = &String> {
-    let all: BTreeSet<&String> = paths.iter().collect();
-    let names: BTreeSet<&str> = paths.iter().map(String::as_str).collect();
-    all.into_iter().filter(move |path| !path.match_indices('/').any(|(end, _)| names.contains(&path[..end])))
 }
 
 fn is_same_format(from: &str, to: &str) -> bool {

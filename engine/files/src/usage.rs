@@ -89,7 +89,7 @@ impl Usage {
     pub fn of(&self, paths: &[String]) -> impl Iterator<Item = &Use> {
         let paths: FxHashSet<&str> = paths.iter().map(String::as_str).collect();
         let is_within = move |file: &str| {
-            paths.contains(file) || file.match_indices('/').any(|(end, _)| paths.contains(&file[..end]))
+            paths.contains(file) || paths::folders_above(file).any(|folder| paths.contains(folder))
         };
         self.uses.iter().filter(move |it| is_within(&it.path) && !is_within(&it.file))
     }

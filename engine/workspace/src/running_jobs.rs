@@ -19,8 +19,8 @@ pub(crate) struct RunningJobs(Mutex<Vec<Weak<Progress>>>);
 
 impl RunningJobs {
     /// The same job, which counts as running from now until it has been run or dropped.
-    pub fn add<T: 'static>(&self, progress: &Progress, job: Job<T>) -> Job<T> {
-        let ticket = Arc::new(progress.clone());
+    pub fn add<T: 'static>(&self, progress: Progress, job: Job<T>) -> Job<T> {
+        let ticket = Arc::new(progress);
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.strong_count() > 0);
         all.push(Arc::downgrade(&ticket));

@@ -88,7 +88,7 @@ impl Workspace {
         let is_touched = |file: &str| {
             changed.contains(file)
                 || changed.contains("")
-                || file.match_indices('/').any(|(end, _)| changed.contains(&file[..end]))
+                || diorama_assets::paths::folders_above(file).any(|folder| changed.contains(folder))
         };
         let touched: BTreeSet<&str> =
             before.paths().chain(after.paths()).filter(|file| is_touched(file)).collect();

@@ -174,7 +174,7 @@ impl Export {
                 glb.warnings.iter().map(|it| Event::new(Level::Warning, "export.incomplete", it)).collect();
             Ok((Exported { objects: glb.objects, warnings: glb.warnings }, events))
         });
-        Ok(workspace.jobs.add(&Default::default(), job))
+        Ok(workspace.jobs.add(Default::default(), job))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use diorama_assets::{Assets, Progress};
+use diorama_assets::{Assets, Progress, paths};
 use diorama_diagnostics::{Event, Level};
 use diorama_files::Listing;
 use diorama_import::{Failure, Importer};
@@ -98,8 +98,7 @@ impl ImportedAll {
     fn note_what_is_new(&mut self, before: &Listing) {
         let copied = self.imported.iter().flat_map(|it| &it.copied);
         self.new_files = copied.filter(|path| !before.is_file(path)).cloned().collect();
-        let folders =
-            self.new_files.iter().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        let folders = self.new_files.iter().flat_map(|path| paths::folders_above(path));
         self.new_folders = folders.filter(|folder| !before.is_folder(folder)).map(Into::into).collect();
     }
 }
@@ -108,7 +107,6 @@ impl Workspace {
     /// What follows [`ImportAll::job`]: its undo step, and updates to the maps that are placed.
     pub fn take_in(&mut self, all: &ImportedAll) -> Result<()> {
         if !all.new_files.is_empty() {
-            self.commit_step()?;
             let named: Vec<String> = all.imported.iter().map(|it| it.path.clone()).collect();
             self.note_imported(&named, &all.new_folders, &all.new_files);
         }
@@ -133,7 +131,7 @@ impl ImportAll {
             before.iter().for_each(|before| all.note_what_is_new(before));
             Ok((all, events))
         });
-        workspace.jobs.add(&watched, job)
+        workspace.jobs.add(watched, job)
     }
 }
 

@@ -57,7 +57,7 @@ impl Bake {
                 .map_err(|it| refuse(format!("cannot bake: {it}")))?;
             Ok((Baked { scene: path, is_of_a_game, data }, Vec::new()))
         });
-        Ok(workspace.jobs.add(&watched, job))
+        Ok(workspace.jobs.add(watched, job))
     }
 }
 

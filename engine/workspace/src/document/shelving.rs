@@ -15,7 +15,11 @@ const NOWHERE: &str = "";
 
 /// Whether a step with these moves is one of this kind.
 pub(crate) fn is_shelving(moves: &[(String, String)]) -> bool {
-    moves.iter().flat_map(|(from, to)| [from, to]).any(|path| path == NOWHERE || shelf::holds(path))
+    moves.iter().flat_map(|(from, to)| [from, to]).any(|path| is_away(path))
+}
+
+fn is_away(path: &str) -> bool {
+    path == NOWHERE || shelf::holds(path)
 }
 
 impl Workspace {
@@ -25,8 +29,8 @@ impl Workspace {
 
     /// As one undo step, with the folders that it needs. The caller has checked that `path` is free.
     pub(crate) fn write_new_file(&mut self, path: &str, text: &str) -> Result<()> {
-        let folders = path.match_indices('/').map(|(end, _)| path[..end].to_owned());
-        let folders = folders.filter(|folder| !self.project.root().join(folder).exists()).collect();
+        let missing = paths::folders_above(path).filter(|folder| !self.project.root().join(folder).exists());
+        let folders = missing.map(Into::into).collect();
         write_atomically(&self.project.absolute(path)?, text.as_bytes())?;
         self.assets.forget(path);
         self.files = None;
@@ -68,32 +72,35 @@ impl Workspace {
     }
 
     pub(crate) fn refuse_to_lose_edits(&mut self, paths: &[String]) -> Result<()> {
-        for (path, _) in unsaved_documents(&self.project) {
-            if is_among(&path, paths) && self.load(&path).is_ok_and(|document| !document.is_saved()) {
-                return Err(refuse(format!("{path} has unsaved edits: save or revert it first")));
-            }
+        match self.unsaved_among(paths).first() {
+            Some(path) => Err(refuse(format!("{path} has unsaved edits: save or revert it first"))),
+            None => Ok(()),
         }
-        Ok(())
+    }
+
+    fn unsaved_among(&mut self, paths: &[String]) -> Vec<String> {
+        let marked = unsaved_documents(&self.project).into_iter().map(|(path, _)| path);
+        marked
+            .filter(|path| is_among(path, paths) && self.load(path).is_ok_and(|it| !it.is_saved()))
+            .collect()
     }
 
     pub(crate) fn cross_file_step(&mut self, moves: &[(String, String)], direction: Direction) -> Result<()> {
         self.jobs.refuse_to_move_files()?;
         self.wait_for_save()?;
         // A journal may have come with a project from anyone.
-        for path in
-            moves.iter().flat_map(|(from, to)| [from, to]).filter(|it| *it != NOWHERE && !shelf::holds(it))
-        {
-            self.project.absolute(path)?;
-        }
+        let file_of =
+            |(from, to): &(String, String)| self.project.absolute(if is_away(to) { from } else { to });
+        let files = moves.iter().map(file_of).collect::<std::result::Result<Vec<_>, _>>()?;
         let staying = if direction == Direction::Undo { self.still_wanted(moves) } else { BTreeMap::new() };
         let (root, mut paths) = (self.project.root().to_owned(), Vec::new());
         let (mut batch, is_there) =
             (Batch::new(&root), |path: &str| root.join(path).symlink_metadata().is_ok());
         let mut emptied = Vec::new();
-        for (from, to) in moves.iter().filter(|(from, _)| !staying.contains_key(from)) {
-            let is_leaving = to == NOWHERE || shelf::holds(to);
+        for ((from, to), file) in moves.iter().zip(files).filter(|((from, _), _)| !staying.contains_key(from))
+        {
+            let is_leaving = is_away(to);
             let (path, place) = if is_leaving { (from, to) } else { (to, from) };
-            let file = self.project.absolute(path)?;
             match place.as_str() {
                 NOWHERE if is_leaving => emptied.push(file),
                 NOWHERE => batch.create_folder(path),
@@ -131,11 +138,10 @@ impl Workspace {
     /// Refusing instead would bar the way to every earlier step. Companions have no reason of their own.
     fn still_wanted(&mut self, moves: &[(String, String)]) -> BTreeMap<String, String> {
         let (mut leaving, mut staying) = (Vec::new(), BTreeMap::new());
-        let unsaved: Vec<String> =
-            unsaved_documents(&self.project).into_iter().map(|(path, _)| path).collect();
-        for (path, place) in moves.iter().filter(|(from, to)| shelf::holds(to) && !shelf::holds(from)) {
-            let mut inside = unsaved.iter().filter(|scene| paths::is_within(scene, path));
-            if inside.any(|scene| self.load(scene).is_ok_and(|document| !document.is_saved()))
+        let shelved = || moves.iter().filter(|(_, to)| shelf::holds(to));
+        let unsaved = self.unsaved_among(&shelved().map(|(path, _)| path.clone()).collect::<Vec<_>>());
+        for (path, place) in shelved() {
+            if unsaved.iter().any(|scene| paths::is_within(scene, path))
                 || shelf::has_changed(self.project.root(), path, place)
             {
                 staying.insert(path.clone(), "it has been changed".to_owned());
@@ -171,10 +177,7 @@ impl Workspace {
 
     fn with_companions(&self, paths: &[String]) -> Vec<String> {
         let own = diorama_files::companions(&self.project, paths);
-        let all: BTreeSet<String> = paths.iter().cloned().chain(own).collect();
-        let is_outermost =
-            |path: &&String| !path.match_indices('/').any(|(end, _)| all.contains(&path[..end]));
-        all.iter().filter(is_outermost).cloned().collect()
+        paths::outermost(&[paths, &own].concat()).cloned().collect()
     }
 
     fn scenes_within(&self, paths: &[String]) -> Vec<String> {

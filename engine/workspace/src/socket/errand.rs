@@ -25,7 +25,7 @@ pub(super) struct Errand {
 
 impl Errand {
     pub fn start(work: Work<Workspace>, progress: Progress) -> Errand {
-        // Two clients may export to the same place.
+        // An export that is asked for during an import should find all of its files.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let (sender, ending) = channel();
         std::thread::spawn(move || {
