@@ -7,6 +7,8 @@ use std::{
 };
 
 use diorama_project::FileError;
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::Result;
 
@@ -30,7 +32,7 @@ pub fn places(root: &Path, count: usize) -> Vec<String> {
     (0..count).map(|index| format!("{FOLDER}/{}/{index}", now.as_nanos())).collect()
 }
 
-/// [`places`] for files that have just been made. Each place's name notes what its file now holds.
+/// [`places`] for files that have just been made. Each place's name notes what its file or folder now holds.
 pub fn places_as_they_are(root: &Path, paths: &[String]) -> Vec<String> {
     let noted = |(place, path): (String, &String)| {
         format!("{place}-{}", fingerprint(&root.join(path)).unwrap_or_default())
@@ -38,18 +40,27 @@ pub fn places_as_they_are(root: &Path, paths: &[String]) -> Vec<String> {
     places(root, paths.len()).into_iter().zip(paths).map(noted).collect()
 }
 
-/// Whether the file differs from what [`places_as_they_are`] noted.
+/// Whether the file or folder differs from what [`places_as_they_are`] noted.
 pub fn has_changed(root: &Path, path: &str, place: &str) -> bool {
     let noted = place.rsplit_once('-').map(|(_, noted)| noted).filter(|noted| !noted.is_empty());
     noted.and_then(|noted| Some(fingerprint(&root.join(path))? != noted)).unwrap_or(false)
 }
 
-/// `None` for a folder. A large file is known by its length alone, which takes no reading.
-fn fingerprint(file: &Path) -> Option<String> {
-    let length = file.metadata().ok().filter(fs::Metadata::is_file)?.len();
-    let number =
-        if length > LARGEST_READ { length } else { xxhash_rust::xxh3::xxh3_64(&fs::read(file).ok()?) };
-    Some(format!("{number:x}"))
+/// Of a file, or all in a folder. A large file is known by its length and time, which take no reading.
+fn fingerprint(path: &Path) -> Option<String> {
+    let mut hasher = Xxh3::new();
+    for entry in WalkDir::new(path).follow_root_links(false).sort_by_file_name() {
+        let entry = entry.ok()?;
+        let about = entry.metadata().ok()?;
+        hasher.update(entry.path().strip_prefix(path).ok()?.as_os_str().as_encoded_bytes());
+        if about.is_file() && about.len() > LARGEST_READ {
+            let written = about.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+            hasher.update(format!("{} {}", about.len(), written.as_nanos()).as_bytes());
+        } else if about.is_file() {
+            hasher.update(&fs::read(entry.path()).ok()?);
+        }
+    }
+    Some(format!("{:x}", hasher.digest()))
 }
 
 /// Gives a file, or all in a folder, a second name at `place`, which takes no room where the disk has links.

@@ -182,6 +182,30 @@ fn undo_takes_a_new_scene_away_with_its_folders_unless_it_has_been_worked_on() {
 }
 
 #[test]
+fn undo_leaves_a_copy_with_any_change_in_it_however_large() {
+    for (length, is_changed) in [(10, false), (10, true), (1 << 20, false), (1 << 20, true)] {
+        for (original, copy, inner) in
+            [("kit/deep/a.bin", "new/a.bin", "new/a.bin"), ("kit", "new/kit", "new/kit/deep/a.bin")]
+        {
+            let project = crate::support::Sandbox::empty();
+            project.write("kit/deep/a.bin", vec![0; length]);
+            let mut editor = project.editor();
+            editor.call("asset.new_folder", json!({"path": "new"}));
+            editor.call("asset.copy", json!({"paths": [original], "into": "new"}));
+            if is_changed {
+                project.write(inner, vec![1; length]);
+                // A disk's clock may not have ticked since the copy.
+                let file = std::fs::File::options().write(true).open(project.root.join(inner)).unwrap();
+                file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(2)).unwrap();
+            }
+            editor.ask("history.undo");
+            assert_eq!(project.root.join(copy).exists(), is_changed, "{copy} of {length} bytes");
+            assert_eq!(editor.event_codes().contains(&"assets.kept".into()), is_changed);
+        }
+    }
+}
+
+#[test]
 fn undoing_an_import_leaves_what_another_scene_has_come_to_use_and_all_that_that_needs() {
     let (art, project) = (with_art(), crate::support::Sandbox::empty());
     project.write("../spare.png", png(9));
