@@ -72,6 +72,10 @@ fn a_new_script_turns_its_object_and_its_field_outlives_a_syntax_error() {
         json!({ "object": "/Top", "path": "spin.luau" }),
         &["spin.luau is missing"],
     );
+    for (path, advice) in [("grain.effect.luau", "effect.add"), ("ring.edit.luau", "diorama run")] {
+        project.write(path, "return {}");
+        batch.refuses("script.attach", json!({ "object": "/Top", "path": path }), &[path, advice]);
+    }
     batch.refuses("script.new", json!({ "path": "spin.txt" }), &[".luau"]);
     batch.call("script.new", json!({ "path": "spin.luau" }));
     batch.refuses("script.new", json!({ "path": "spin.luau" }), &["exists already"]);

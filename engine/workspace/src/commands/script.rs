@@ -1,6 +1,8 @@
 use diorama_components::Scripts;
 use diorama_native::Language;
-use diorama_project::{EFFECT_SCRIPT_SUFFIX, SCRIPT_SUFFIX, display_name, write_atomically};
+use diorama_project::{
+    EDIT_SCRIPT_SUFFIX, EFFECT_SCRIPT_SUFFIX, SCRIPT_SUFFIX, display_name, write_atomically,
+};
 use diorama_scene::json;
 use serde_json::json;
 
@@ -88,6 +90,14 @@ impl Command<Workspace> for Attach {
 
     fn run(self, workspace: &mut Workspace) -> Result<Attached> {
         let path = script_path(workspace, &self.path)?;
+        if path.ends_with(EFFECT_SCRIPT_SUFFIX) {
+            return Err(refuse(format!("{path} is a post effect, not an object's script: use effect.add")));
+        }
+        if path.ends_with(EDIT_SCRIPT_SUFFIX) {
+            return Err(refuse(format!(
+                "{path} is an editing script, not an object's script: use diorama run"
+            )));
+        }
         if !workspace.project.absolute(&path)?.is_file() {
             return Err(refuse(format!("{path} is missing: write it with script.new")));
         }
