@@ -159,10 +159,15 @@ impl Session {
     pub(super) fn choose_model_export(&mut self, objects: Vec<ObjectName>) {
         let name = format!("{}.glb", diorama_project::display_name(self.workspace.current_path()));
         let export = move |session: &mut Session, mut paths: Vec<PathBuf>| {
-            let work = asset::Export { out: paths.remove(0), objects }.job(&mut session.workspace)?;
-            session.start_job(Job { title: tr!("Exporting"), progress: None }, work, |session, model| {
-                session.notices.add(Level::Info, tr!("Exported {count} objects", count = model.objects));
-            });
+            let (export, progress) = (asset::Export { out: paths.remove(0), objects }, Progress::default());
+            let work = export.job_until(&mut session.workspace, progress.clone())?;
+            session.start_job(
+                Job { title: tr!("Exporting"), progress: Some(progress) },
+                work,
+                |session, model| {
+                    session.notices.add(Level::Info, tr!("Exported {count} objects", count = model.objects));
+                },
+            );
             Ok(())
         };
         self.choose(|egui| desktop::pick_new_file(egui, &tr!("Export as GLB"), &name), Box::new(export));

@@ -8,11 +8,8 @@ use std::{
 
 use diorama_game::pack::{DATA_FOLDER, MANIFEST_FILE, Manifest};
 use diorama_project::FileError;
-use tempfile::TempDir;
 
-use crate::ExportError;
-
-const WORK_PREFIX: &str = ".diorama-export-";
+use crate::{ExportError, work_folder::WorkFolder};
 
 pub(crate) struct Destination {
     folder: PathBuf,
@@ -20,7 +17,7 @@ pub(crate) struct Destination {
     /// The names in the folder that the previous export made.
     previous: Vec<String>,
     /// Inside the folder, so that renames stay on one file system.
-    work: TempDir,
+    work: WorkFolder,
     /// Makes a second export to the folder wait, on systems that can lock a folder.
     _lock: Option<File>,
 }
@@ -32,11 +29,7 @@ impl Destination {
         let lock = File::open(folder).ok().filter(|file| file.lock().is_ok());
 
         let previous = check(folder, executable)?;
-        lock.iter().for_each(|_| remove_abandoned_work(folder));
-        let work = work_folder(folder)?;
-        for name in ["new", "old"] {
-            fs::create_dir(work.path().join(name)).map_err(unwritable)?;
-        }
+        let work = WorkFolder::inside(folder)?;
         Ok(Destination {
             folder: folder.to_owned(),
             executable: executable.into(),
@@ -48,19 +41,19 @@ impl Destination {
 
     /// Where to write the new export.
     pub fn staging(&self) -> PathBuf {
-        self.work.path().join("new")
+        self.work.staging()
     }
 
     /// Moves the previous export out and the new one in, or neither.
     pub fn commit(self) -> Result<(), FileError> {
-        let (old, new) = (self.work.path().join("old"), self.staging());
+        let (old, new) = (self.work.previous(), self.staging());
         let outgoing = self.previous.iter().map(|name| (self.folder.join(name), old.join(name)));
         let incoming = [DATA_FOLDER, &self.executable].map(|name| (new.join(name), self.folder.join(name)));
         let moves: Vec<(PathBuf, PathBuf)> = outgoing.chain(incoming).collect();
         for (done, (from, to)) in moves.iter().enumerate() {
             let Err(error) = fs::rename(from, to) else { continue };
             if moves[..done].iter().rev().any(|(from, to)| fs::rename(to, from).is_err()) {
-                let kept = self.work.keep().join("old");
+                let kept = self.work.keep_previous();
                 return Err(FileError::new(
                     from,
                     format!("{error}. The previous export is in {}", kept.display()),
@@ -69,21 +62,6 @@ impl Destination {
             return Err(FileError::io(from, "move it", &error));
         }
         Ok(())
-    }
-}
-
-pub(crate) fn work_folder(inside: &Path) -> Result<TempDir, FileError> {
-    let create = || fs::create_dir_all(inside).and_then(|()| TempDir::with_prefix_in(WORK_PREFIX, inside));
-    create().map_err(|error| FileError::io(inside, "export into it", &error))
-}
-
-/// That of exports which were killed. One that holds the previous export is kept.
-fn remove_abandoned_work(folder: &Path) {
-    let all = fs::read_dir(folder).into_iter().flatten().flatten();
-    for work in all.filter(|it| it.file_name().to_string_lossy().starts_with(WORK_PREFIX)) {
-        if fs::remove_dir(work.path().join("old")).is_ok() {
-            fs::remove_dir_all(work.path()).ok();
-        }
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use diorama_assets::gltf::Writer;
 use diorama_assets::{
-    AlphaMode, AssetError, Assets, Filter, ModelAsset, NodeLightKind, SurfaceMaterial, Texture, Wrap,
+    AlphaMode, AssetError, Assets, Filter, ModelAsset, NodeLightKind, Progress, SurfaceMaterial, Texture,
+    Wrap,
 };
 use diorama_components::{Camera, Light, LightKind, Material, Model, ProjectionKind};
 use diorama_project::display_name;
@@ -24,12 +25,23 @@ pub struct Glb {
 
 /// The active objects at and below `roots`, where they are in the world, with their textures inside.
 pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Glb, AssetError> {
+    export_glb_until(scene, roots, assets, &Progress::default())
+}
+
+/// [`export_glb`], which counts its objects in `progress` and gives up if that is cancelled.
+pub fn export_glb_until(
+    scene: &Scene,
+    roots: &[Handle],
+    assets: &Assets,
+    progress: &Progress,
+) -> Result<Glb, AssetError> {
     let members =
         || roots.iter().flat_map(|&root| scene.subtree(root)).filter(|&object| scene.is_enabled(object));
     assets.preload(members().filter_map(|object| Some(scene.get::<Model>(object)?.source.as_str())));
     let (mut file, mut nodes, mut warnings) = (File::default(), FxHashMap::default(), Vec::new());
     let shapes = diorama_shapes::Shapes::of(scene);
-    for object in members() {
+    progress.expect(members().count());
+    for object in members().take_while(|_| !progress.is_cancelled()) {
         let parent = scene.parent(object).and_then(|parent| nodes.get(&parent).copied());
         let own = scene.transform(object);
         let mut node = match scene.parent(object) {
@@ -66,6 +78,10 @@ pub fn export_glb(scene: &Scene, roots: &[Handle], assets: &Assets) -> Result<Gl
                 None => file.model(node, model, scene.get::<Material>(object), assets),
             }
         }
+        progress.advance();
+    }
+    if progress.is_cancelled() {
+        return Err(AssetError::Cancelled);
     }
     warnings.sort();
     warnings.dedup();

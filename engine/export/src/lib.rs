@@ -10,6 +10,7 @@ mod icon;
 mod packing;
 mod runtime;
 mod scripted;
+mod work_folder;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -28,10 +29,11 @@ pub use crate::archive::is_archive;
 pub use crate::compiled::Compiler;
 use crate::destination::Destination;
 pub use crate::generated::merged_glb;
-pub use crate::glb::{Glb, export_glb};
+pub use crate::glb::{Glb, export_glb, export_glb_until};
 use crate::packing::Packer;
 pub use crate::packing::Part;
 use crate::runtime::Runtime;
+use crate::work_folder::WorkFolder;
 
 const NOTICES_FILE: &str = "third-party-notices.txt";
 
@@ -151,8 +153,8 @@ pub fn export_game(export: &Export<'_>) -> Result<Exported, ExportError> {
     let executable = ready.runtime.executable_name(export.name);
 
     let mut exported = if is_archive(export.out) {
-        let work = destination::work_folder(export.out.parent().unwrap_or(export.out))?;
-        let staging = work.path().join("new");
+        let work = WorkFolder::inside(export.out.parent().unwrap_or(export.out))?;
+        let staging = work.staging();
         let exported = write_game(export, ready, files, &staging)?;
         Exported { files: 1, bytes: archive::write(&staging, export.out, export.progress)?, ..exported }
     } else {

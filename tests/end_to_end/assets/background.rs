@@ -68,3 +68,20 @@ fn a_cancelled_import_fails_and_closing_the_project_cancels_one() {
     worker.join().unwrap();
     assert!(!project.root.join("assets/new.png").exists());
 }
+
+#[test]
+fn an_export_as_glb_counts_its_objects_and_when_cancelled_leaves_the_earlier_file() {
+    let project = Sandbox::empty();
+    let (mut editor, export) = (project.editor(), json!({"out": project.outside("all.glb")}));
+    ["/One", "/Two"].iter().for_each(|name| _ = editor.cube(name, [0.0; 3]));
+    let (work, progress) = (start(&mut editor, "asset.export", export.clone()), editor.progress.clone());
+    let count = editor.end_in(&mut MAIN.into(), Access::Read, work()).unwrap()["objects"].clone();
+    assert!(count.as_u64() >= Some(2) && json!(progress.counts()) == json!([count, count]));
+
+    project.write("../all.glb", "earlier");
+    let work = start(&mut editor, "asset.export", export);
+    std::mem::take(&mut editor.progress).cancel();
+    let error = editor.end_in(&mut MAIN.into(), Access::Read, work()).unwrap_err();
+    assert_mentions(&error.message, &["the export was cancelled"]);
+    assert_eq!(project.read("../all.glb"), "earlier");
+}

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use diorama_assets::settings::GeneratedCollider;
+use diorama_assets::{Progress, settings::GeneratedCollider};
 use diorama_components::{AudioSource, Collider, ColliderShape, Model};
 use diorama_diagnostics::{Event, Level};
 use diorama_files::Kind;
@@ -158,6 +158,12 @@ pub struct Exported {
 
 impl Export {
     pub fn job(self, workspace: &mut Workspace) -> Result<Job<Exported>> {
+        let progress = workspace.progress.clone();
+        self.job_until(workspace, progress)
+    }
+
+    /// Cancelling `progress` leaves `out` as it was.
+    pub fn job_until(self, workspace: &mut Workspace, progress: Progress) -> Result<Job<Exported>> {
         if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
             return Err(FileError::new(self.out, "its name must end in .glb").into());
         }
@@ -166,15 +172,19 @@ impl Export {
             true => scene.children(None).collect(),
             false => find_outermost(&scene, &self.objects)?,
         };
+        let watched = progress.clone();
         let job = Box::new(move || {
-            let glb = diorama_export::export_glb(&scene, &roots, &assets);
+            let glb = diorama_export::export_glb_until(&scene, &roots, &assets, &progress);
+            if progress.is_cancelled() {
+                return Err(refuse(diorama_export::ExportError::Cancelled));
+            }
             let glb = glb.map_err(|cause| FileError::new(&self.out, cause))?;
             write_atomically(&self.out, &glb.bytes)?;
             let events =
                 glb.warnings.iter().map(|it| Event::new(Level::Warning, "export.incomplete", it)).collect();
             Ok((Exported { objects: glb.objects, warnings: glb.warnings }, events))
         });
-        Ok(workspace.jobs.add(Default::default(), job))
+        Ok(workspace.jobs.add(watched, job))
     }
 }
 
