@@ -132,6 +132,7 @@ fn append(list: &mut Value, entry: Value) -> usize {
     let mut entries = if let Value::Array(entries) = list.take() { entries } else { Vec::new() };
     entries.push(entry);
     let index = entries.len() - 1;
-    *list = entries.into();
+    // `into` would convert every entry again, which makes a large file quadratic.
+    *list = Value::Array(entries);
     index
 }
