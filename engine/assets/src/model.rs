@@ -1,7 +1,8 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use diorama_geometry::{Aabb, Mesh, Ray, RayHit};
 use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
 
 use crate::rig::Rig;
 use crate::settings::GeneratedCollider;
@@ -14,6 +15,8 @@ pub struct ModelAsset {
     pub regions: Vec<Region>,
     /// Parents come first. Empty for a built-in shape, and for one node of a model.
     pub nodes: Vec<Node>,
+    /// Indices into `nodes`, made when first needed: an unpacked model asks for every one.
+    pub(crate) nodes_by_name: OnceLock<FxHashMap<String, usize>>,
     /// What its import settings ask it to be placed with.
     pub collider: GeneratedCollider,
     /// Tight, in model space. Empty for a model with no parts.
@@ -96,8 +99,10 @@ impl ModelAsset {
 
     /// The meshes of one node, without those of its children, in the node's own space.
     pub(crate) fn only_node(&self, name: &str) -> Result<Self, AssetError> {
-        let node = self.nodes.iter().find(|node| node.name == name);
-        let node = node.ok_or_else(|| AssetError::UnknownNode(name.into()))?;
+        let by_name = self
+            .nodes_by_name
+            .get_or_init(|| self.nodes.iter().map(|node| node.name.clone()).zip(0..).collect());
+        let node = &self.nodes[*by_name.get(name).ok_or_else(|| AssetError::UnknownNode(name.into()))?];
         let mut parts = self.parts[node.parts.clone()].to_vec();
         let mut used: Vec<usize> = parts.iter().map(|part| part.region).collect();
         used.sort_unstable();

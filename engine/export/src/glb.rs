@@ -130,6 +130,8 @@ impl File {
                 self.material(display_name(path.as_str()), &surface.regions[0].material, tint)
             })
             .collect();
+        let mut node_names = vec!["Mesh"; model.parts.len()];
+        model.nodes.iter().for_each(|source| node_names[source.parts.clone()].fill(&source.name));
         let mut first = 0;
         for parts in model.parts.chunk_by(|a, b| a.model_from_part == b.model_from_part) {
             let primitives = parts.iter().filter(|part| !part.is_stand_in).map(|part| {
@@ -144,11 +146,7 @@ impl File {
             {
                 node
             } else {
-                let source = model.nodes.iter().find(|source| source.parts.contains(&first));
-                self.writer.push_node(
-                    Some(node),
-                    placed(source.map_or("Mesh", |it| &it.name), parts[0].model_from_part),
-                )
+                self.writer.push_node(Some(node), placed(node_names[first], parts[0].model_from_part))
             };
             self.writer.json["nodes"][owner]["mesh"] = self.once("meshes", mesh).into();
             first += parts.len();
