@@ -7,6 +7,7 @@ use std::{
 
 use diorama_assets::Progress;
 use diorama_commands::{Result, refuse};
+use diorama_diagnostics::Event;
 
 use crate::Job;
 
@@ -18,16 +19,17 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 pub(crate) struct RunningJobs(Mutex<Vec<Weak<Progress>>>);
 
 impl RunningJobs {
-    /// The same job, which counts as running from now until it has been run or dropped.
-    pub fn add<T: 'static>(&self, progress: Progress, job: Job<T>) -> Job<T> {
+    /// A job that does `work` with `progress`, and counts as running from now until it has been run or dropped.
+    pub fn add<T>(
+        &self,
+        progress: Progress,
+        work: impl FnOnce(&Progress) -> Result<(T, Vec<Event>)> + Send + 'static,
+    ) -> Job<T> {
         let ticket = Arc::new(progress);
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.strong_count() > 0);
         all.push(Arc::downgrade(&ticket));
-        Box::new(move || {
-            let _ticket = ticket;
-            job()
-        })
+        Box::new(move || work(&ticket))
     }
 
     /// They know files by the paths that those had when they started.

@@ -172,9 +172,8 @@ impl Export {
             true => scene.children(None).collect(),
             false => find_outermost(&scene, &self.objects)?,
         };
-        let watched = progress.clone();
-        let job = Box::new(move || {
-            let glb = diorama_export::export_glb_until(&scene, &roots, &assets, &progress);
+        Ok(workspace.jobs.add(progress, move |progress| {
+            let glb = diorama_export::export_glb_until(&scene, &roots, &assets, progress);
             if progress.is_cancelled() {
                 return Err(refuse(diorama_export::ExportError::Cancelled));
             }
@@ -183,8 +182,7 @@ impl Export {
             let events =
                 glb.warnings.iter().map(|it| Event::new(Level::Warning, "export.incomplete", it)).collect();
             Ok((Exported { objects: glb.objects, warnings: glb.warnings }, events))
-        });
-        Ok(workspace.jobs.add(watched, job))
+        }))
     }
 }
 

@@ -211,7 +211,7 @@ impl Export {
         let mut plan = self.plan(workspace)?;
         plan.compiler = Some(workspace.export_compiler(progress.clone()));
         plan.unsaved = workspace.unsaved_texts(&plan.scene_path);
-        Ok(workspace.jobs.add(progress.clone(), Box::new(move || plan.carry_out(&progress))))
+        Ok(workspace.jobs.add(progress, |progress| plan.carry_out(progress)))
     }
 }
 

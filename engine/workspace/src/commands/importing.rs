@@ -120,18 +120,16 @@ impl ImportAll {
         let assets = workspace.assets.clone();
         let (project_root, converter) = (workspace.project.root().to_owned(), assets.converter().cloned());
         let project = self.undoable.then(|| workspace.project.clone());
-        let watched = progress.clone();
-        let job = Box::new(move || {
+        workspace.jobs.add(progress, move |progress| {
             let before = project.as_ref().map(Listing::of);
-            let importer = Importer { project_root, converter, progress };
+            let importer = Importer { project_root, converter, progress: progress.clone() };
             let (imported, failures) =
                 importer.all(&self.sources, self.into.as_deref().unwrap_or("assets")).map_err(refuse)?;
             let (mut all, events) = report(imported, failures, &assets);
-            all.was_cancelled = importer.progress.is_cancelled();
+            all.was_cancelled = progress.is_cancelled();
             before.iter().for_each(|before| all.note_what_is_new(before));
             Ok((all, events))
-        });
-        workspace.jobs.add(watched, job)
+        })
     }
 }
 

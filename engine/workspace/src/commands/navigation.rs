@@ -51,13 +51,12 @@ impl Bake {
                 scene.spawn(vec![record])?[0]
             }
         };
-        let (is_of_a_game, watched) = (workspace.play.is_some(), progress.clone());
-        let job = Box::new(move || {
-            let data = bake::bake(&scene, object, &assets, &progress)
+        let is_of_a_game = workspace.play.is_some();
+        Ok(workspace.jobs.add(progress, move |progress| {
+            let data = bake::bake(&scene, object, &assets, progress)
                 .map_err(|it| refuse(format!("cannot bake: {it}")))?;
             Ok((Baked { scene: path, is_of_a_game, data }, Vec::new()))
-        });
-        Ok(workspace.jobs.add(watched, job))
+        }))
     }
 }
 

@@ -149,8 +149,12 @@ impl Workspace {
                 leaving.push(path.clone());
             }
         }
-        let usage = (!leaving.is_empty()).then(|| self.usage(&Listing::of(&self.project)));
-        while let Some(usage) = &usage {
+        if leaving.is_empty() {
+            return staying;
+        }
+        let usage = self.usage(&Listing::of(&self.project));
+        // What a staying file uses must stay too.
+        loop {
             let users: BTreeMap<&str, &str> = usage.of(&leaving).map(|it| (&*it.path, &*it.file)).collect();
             let user_of = |path: &str| {
                 let mut after = users.range(path..).take_while(|(used, _)| used.starts_with(path));
